@@ -1,0 +1,14 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/generator/cli/")
+
+add_library(netbake_generator STATIC ${sources} support/error.hpp)
+add_library(netbake::generator ALIAS netbake_generator)
+set_target_properties(netbake_generator PROPERTIES LINKER_LANGUAGE CXX)
+target_include_directories(netbake_generator PUBLIC include PRIVATE .)
+target_link_libraries(netbake_generator
+    PUBLIC netbake::netbake
+    PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

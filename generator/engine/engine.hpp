@@ -1,0 +1,55 @@
+#pragma once
+
+/// The library's trainers and kernels for networks sized at run time, on the best instructions of this processor.
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <variant>
+
+#include <netbake/layer_shape.hpp>
+#include <netbake/trainers.hpp>
+
+namespace netbake::generator {
+
+using any_trainer = std::variant<online, trainbp, trainbpx, traingd, traingdm, traingda, traingdx, trainrp, trainscg,
+                                 trainlm, trainbr, adam>;
+
+/// Row-major samples, already scaled. A softmax output takes targets that are all 0 but one.
+struct sample_rows {
+    const double* inputs = nullptr;
+    const double* targets = nullptr;
+    std::size_t count = 0;
+};
+
+struct training_job {
+    std::span<const layer_shape> layers;
+    any_trainer trainer;
+    stop_rules rules{};
+    sample_rows training{};
+    sample_rows validation{};
+};
+
+/// Sees every state and its parameters. Returning false ends training, as stop_reason::interrupted.
+using epoch_observer = std::function<bool(const epoch_report&, std::span<const double> parameters)>;
+
+/// Nguyen-Widrow starting weights, the same as a typed network's `random`.
+void randomize(std::span<const layer_shape> layers, std::span<const value_range> input_ranges, std::uint64_t seed,
+               std::span<double> parameters);
+
+/// The memory that `train_parameters` allocates. It does not depend on the number of rows.
+std::size_t training_bytes(std::span<const layer_shape> layers, const any_trainer& trainer);
+
+/// Whether the trainer works with a softmax output, which needs cross-entropy.
+bool trains_on_cross_entropy(const any_trainer& trainer);
+
+/// Trains from `parameters`, and leaves there the weights that the trainer returns. Safe on several threads at once.
+training_summary train_parameters(const training_job& job, std::span<double> parameters,
+                                  const epoch_observer& observer = {});
+
+/// The outputs of row-major rows.
+void run_network(std::span<const layer_shape> layers, std::span<const double> parameters,
+                 std::span<const double> inputs, std::span<double> outputs);
+
+}  // namespace netbake::generator

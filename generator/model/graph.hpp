@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include <netbake/layer_shape.hpp>
+
+namespace netbake::generator {
+
+/// The row of values that the caller passes in.
+struct input_op {};
+
+/// y = function(W x + bias). The weight from input i to neuron n is weights[n * inputs + i].
+struct dense_op {
+    std::vector<double> weights;
+    std::vector<double> bias;  ///< empty in a bias-free layer
+    activation function = activation::purelin;
+};
+
+/// y = (x - offset) * gain + shift, for each value. The offset stays apart from the shift because
+/// subtracting it first keeps the digits of an input that is far from zero.
+struct affine_op {
+    std::vector<double> offset;
+    std::vector<double> gain;
+    std::vector<double> shift;
+};
+
+using operation = std::variant<input_op, dense_op, affine_op>;
+using node_id = std::size_t;
+
+struct node {
+    operation op;
+    std::vector<node_id> operands;
+    std::size_t width = 0;  ///< how many values it yields
+};
+
+/// What a model computes for one row. Nodes follow their operands: the first is the input, the last the output.
+struct graph {
+    std::vector<node> nodes;
+
+    explicit graph(std::size_t input_count = 0) : nodes{{input_op{}, {}, input_count}} {}
+
+    std::size_t input_count() const { return nodes.front().width; }
+    std::size_t output_count() const { return nodes.back().width; }
+    node_id output() const { return nodes.size() - 1; }
+
+    /// Adds a node that takes the current output.
+    void append(operation op, std::size_t width) { nodes.push_back({std::move(op), {output()}, width}); }
+};
+
+/// Computes the outputs of row-major rows, in double.
+std::vector<double> evaluate(const graph& network, std::span<const double> inputs);
+
+}  // namespace netbake::generator

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+namespace netbake {
+
+enum class activation { purelin, tansig, logsig, bipolar, relu, leaky_relu, elu, silu, gelu, softplus, softmax };
+
+/// A dense layer without its values. Its parameters are one row of weights for each neuron, then the biases.
+struct layer_shape {
+    std::size_t inputs = 0;
+    std::size_t neurons = 0;
+    activation function = activation::purelin;
+    bool has_bias = true;
+
+    constexpr std::size_t weight_count() const noexcept { return inputs * neurons; }
+    constexpr std::size_t parameter_count() const noexcept { return weight_count() + (has_bias ? neurons : 0); }
+};
+
+/// The smallest and largest values that an input or an output takes.
+struct value_range {
+    double low = -1;
+    double high = 1;
+};
+
+}  // namespace netbake

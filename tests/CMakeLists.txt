@@ -1,0 +1,22 @@
+find_package(doctest REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/generator)
+target_link_libraries(test_support PUBLIC doctest::doctest fmt::fmt nlohmann_json::nlohmann_json netbake::netbake)
+target_compile_definitions(test_support PUBLIC
+    DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+    NETBAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program for each folder; each file in it is a test of its own for CTest.
+function(add_test_folder folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --source-file=*/${name}.cpp)
+    endforeach()
+endfunction()
