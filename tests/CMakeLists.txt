@@ -9,6 +9,10 @@ target_link_libraries(test_support PUBLIC doctest::doctest fmt::fmt nlohmann_jso
 target_compile_definitions(test_support PUBLIC
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     NETBAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(test_support PRIVATE
+    NETBAKE_TOOL="${PROJECT_BINARY_DIR}/netbake"
+    NETBAKE_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
+    NETBAKE_HANA_DIR="${NETBAKE_HANA_INCLUDE_DIR}")
 
 # One program for each folder; each file in it is a test of its own for CTest.
 function(add_test_folder folder)
