@@ -1,0 +1,92 @@
+#include "formats/formats.hpp"
+
+#include <array>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "emit/emit.hpp"
+#include "formats/json_model.hpp"
+#include "support/error.hpp"
+#include "support/read_file.hpp"
+#include "support/text.hpp"
+
+namespace netbake::generator {
+namespace {
+
+namespace fs = std::filesystem;
+
+model load_json(const fs::path& file) {
+    return parse_json_model(read_file(file, model_file_size_limit), file.string());
+}
+
+emitted_source render_json(const model& source, const fs::path&, const save_options& options) {
+    model saved = source;
+    saved.default_precision = options.number_type.value_or(source.default_precision);
+    return {format_json_model(saved), {}};
+}
+
+emitted_source render_cpp(const model& source, const fs::path& file, const save_options& options) {
+    const std::string name = model_identifier(options.name.empty() ? file.stem().string() : options.name);
+    emitted_source header = emit_cpp(source, {name, options.number_type, options.typical_inputs});
+    header.notes.insert(header.notes.begin(), fmt::format("call {}::predict", name));
+    return header;
+}
+
+/// A format that can only be read, or only be written, leaves the other function null.
+struct file_format {
+    std::string_view extension;
+    model (*load)(const fs::path&);
+    emitted_source (*render)(const model&, const fs::path&, const save_options&);
+};
+
+constexpr std::array formats{
+    file_format{".json", load_json, render_json},
+    file_format{".hpp", nullptr, render_cpp},
+};
+
+template <class Function>
+Function function_for(const fs::path& file, Function file_format::* ability, std::string_view role) {
+    const std::string extension = ascii_lowercase(file.extension().string());
+    std::vector<std::string_view> extensions;
+    for (const file_format& format : formats) {
+        if (format.*ability == nullptr) continue;
+        if (format.extension == extension) return format.*ability;
+        extensions.push_back(format.extension);
+    }
+    throw error(fmt::format("{}: the name of {} must end in {}", file.string(), role, one_of(extensions)),
+                "the extension picks the format");
+}
+
+auto renderer_for(const fs::path& file) { return function_for(file, &file_format::render, "an output"); }
+
+}  // namespace
+
+model load_model(const fs::path& file) { return function_for(file, &file_format::load, "a model file")(file); }
+
+void check_outputs(std::span<const fs::path> outputs, std::span<const fs::path> tables) {
+    for (const fs::path& output : outputs) renderer_for(output);
+    check_output_paths(outputs, tables);
+}
+
+rendered_files render(const model& source, std::span<const fs::path> outputs, const save_options& options) {
+    rendered_files rendered;
+    for (const fs::path& output : outputs) {
+        const auto renderer = renderer_for(output);
+        const auto about_output = [&](std::string_view text) { return fmt::format("{}: {}", output.string(), text); };
+        try {
+            emitted_source result = renderer(source, output, options);
+            rendered.files.push_back({output, std::move(result.text)});
+            for (const std::string& note : result.notes) rendered.notes.push_back(about_output(note));
+        } catch (const error& failure) {
+            throw error(about_output(failure.what()), failure.hint());
+        }
+    }
+    return rendered;
+}
+
+void save(const model& source, const fs::path& output, const save_options& options) {
+    write_files(render(source, {&output, 1}, options).files);
+}
+
+}  // namespace netbake::generator

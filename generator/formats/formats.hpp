@@ -1,0 +1,37 @@
+#pragma once
+
+/// Models to and from files, in the format that each file's extension names.
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/model.hpp"
+#include "support/output_files.hpp"
+
+namespace netbake::generator {
+
+struct save_options {
+    std::string name{};                      ///< for emitted code; each file's stem where empty
+    std::optional<precision> number_type{};  ///< the model's default where unset
+    std::vector<double> typical_inputs{};    ///< row-major, to check emitted code on
+};
+
+/// Files that are complete in memory, and what the user should be told about them.
+struct rendered_files {
+    std::vector<output_file> files;
+    std::vector<std::string> notes;
+};
+
+model load_model(const std::filesystem::path& file);
+
+/// Refuses, before any work is done, outputs that could not be saved or would replace one of the tables.
+void check_outputs(std::span<const std::filesystem::path> outputs, std::span<const std::filesystem::path> tables = {});
+
+rendered_files render(const model& source, std::span<const std::filesystem::path> outputs, const save_options& options);
+
+void save(const model& source, const std::filesystem::path& output, const save_options& options = {});
+
+}  // namespace netbake::generator

@@ -1,0 +1,34 @@
+#pragma once
+
+/// What activations and precisions are called in files and flags. Use with `choose` and `name_in`.
+
+#include <array>
+
+#include "model/model.hpp"
+#include "support/choices.hpp"
+
+namespace netbake::generator {
+
+inline constexpr auto activation_names = std::to_array<named<activation>>({
+    {"purelin", activation::purelin},
+    {"tansig", activation::tansig},
+    {"logsig", activation::logsig},
+    {"bipolar", activation::bipolar},
+    {"relu", activation::relu},
+    {"leaky_relu", activation::leaky_relu},
+    {"elu", activation::elu},
+    {"silu", activation::silu},
+    {"gelu", activation::gelu},
+    {"softplus", activation::softplus},
+    {"softmax", activation::softmax},
+    {"linear", activation::purelin},
+    {"tanh", activation::tansig},
+    {"sigmoid", activation::logsig},
+});
+
+inline constexpr auto precision_names = std::to_array<named<precision>>({
+    {"f32", precision::f32},
+    {"f64", precision::f64},
+});
+
+}  // namespace netbake::generator

@@ -1,0 +1,56 @@
+#include "model/layer_stack.hpp"
+
+#include "support/error.hpp"
+
+namespace netbake::generator {
+
+layer_stack to_layer_stack(const graph& network) {
+    const auto not_a_stack = [] { return error("the model is not a plain chain of dense layers"); };
+    layer_stack stack;
+    for (node_id id = 1; id < network.nodes.size(); ++id) {
+        const node& current = network.nodes[id];
+        if (current.operands != std::vector{id - 1}) throw not_a_stack();
+        const auto* const scaling = std::get_if<affine_op>(&current.op);
+        if (const auto* const dense = std::get_if<dense_op>(&current.op)) {
+            stack.layers.push_back({network.nodes[id - 1].width, current.width, dense->function, !dense->bias.empty()});
+            stack.parameters.insert(stack.parameters.end(), dense->weights.begin(), dense->weights.end());
+            stack.parameters.insert(stack.parameters.end(), dense->bias.begin(), dense->bias.end());
+        } else if (scaling != nullptr && id == 1) {
+            stack.input_scaling = *scaling;
+        } else if (scaling != nullptr && id == network.output()) {
+            stack.output_scaling = *scaling;
+        } else {
+            throw not_a_stack();
+        }
+    }
+    if (stack.layers.empty()) throw not_a_stack();
+    return stack;
+}
+
+graph to_graph(const layer_stack& stack) {
+    graph network(stack.layers.front().inputs);
+    if (stack.input_scaling) network.append(*stack.input_scaling, network.input_count());
+    const double* weights = stack.parameters.data();
+    for (const layer_shape& layer : stack.layers) {
+        const double* const bias = weights + layer.weight_count();
+        const double* const end = weights + layer.parameter_count();
+        network.append(dense_op{{weights, bias}, {bias, end}, layer.function}, layer.neurons);
+        weights = end;
+    }
+    if (stack.output_scaling) network.append(*stack.output_scaling, network.output_count());
+    return network;
+}
+
+std::size_t count_parameters(std::span<const layer_shape> layers) {
+    std::size_t count = 0;
+    for (const layer_shape& layer : layers) count += layer.parameter_count();
+    return count;
+}
+
+std::string layer_sizes(std::span<const layer_shape> layers) {
+    std::string sizes = std::to_string(layers.front().inputs);
+    for (const layer_shape& layer : layers) sizes.append("-").append(std::to_string(layer.neurons));
+    return sizes;
+}
+
+}  // namespace netbake::generator

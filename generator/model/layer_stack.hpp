@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/graph.hpp"
+
+namespace netbake::generator {
+
+/// A graph that is one chain of dense layers, in the form that trainers, typed networks and the model file share.
+struct layer_stack {
+    std::vector<layer_shape> layers{};
+    std::vector<double> parameters{};  ///< layer after layer: the rows of weights, then the biases
+    std::optional<affine_op> input_scaling{};
+    std::optional<affine_op> output_scaling{};
+};
+
+/// Throws if the graph is anything but dense layers between optional scalings.
+layer_stack to_layer_stack(const graph& network);
+
+graph to_graph(const layer_stack& stack);
+
+std::size_t count_parameters(std::span<const layer_shape> layers);
+
+/// "3-10-1"
+std::string layer_sizes(std::span<const layer_shape> layers);
+
+}  // namespace netbake::generator

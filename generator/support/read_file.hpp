@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+namespace netbake::generator {
+
+/// The bytes of a file or a pipe. Refuses one that holds more than `size_limit`.
+std::string read_file(const std::filesystem::path& file, std::size_t size_limit);
+
+}  // namespace netbake::generator

@@ -1,0 +1,42 @@
+#pragma once
+
+/// Text that comes from users, and text that goes to them.
+
+#include <charconv>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace netbake::generator {
+
+/// Spells out control characters (`\x1b`), so that the text stays on one line and cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// Printable, in double quotes, and shortened if it would swamp a message.
+std::string in_quotes(std::string_view text);
+
+std::string ascii_lowercase(std::string_view text);
+
+/// "a, b or c"
+std::string one_of(std::span<const std::string_view> choices);
+
+/// "1 row", "2 rows"
+std::string counted(std::size_t count, std::string_view noun);
+
+/// "512 bytes", "1.5 KiB"
+std::string byte_size(std::size_t bytes);
+
+/// The number that the whole text spells, in any locale.
+template <class Number>
+std::optional<Number> to_number(std::string_view text) {
+    Number value{};
+    const char* const first = std::to_address(text.begin());
+    const auto [stop, problem] = std::from_chars(first, first + text.size(), value);
+    if (problem != std::errc{} || stop != first + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace netbake::generator
