@@ -1,6 +1,8 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_library(NETBAKE_CSV_LIBRARY csv REQUIRED)
+find_library(NETBAKE_UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/generator/cli/")
@@ -12,3 +14,4 @@ target_include_directories(netbake_generator PUBLIC include PRIVATE .)
 target_link_libraries(netbake_generator
     PUBLIC netbake::netbake
     PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(netbake_generator PRIVATE ${NETBAKE_CSV_LIBRARY} ${NETBAKE_UTF8PROC_LIBRARY})

@@ -1,0 +1,107 @@
+#include "table/category_list.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "table/limits.hpp"
+#include "table/text.hpp"
+
+namespace netbake::generator::tables {
+
+double category_list::read() {
+    const std::string_view cell = table_.text(column_);
+    auto code = codes_.find(cell);
+    if (code == codes_.end()) {
+        if (is_missing(cell)) return std::numeric_limits<double>::quiet_NaN();
+        if (entries_.size() == max_categories) {
+            refuse_numbers();
+            throw too_many(fmt::format("more than {} different values", max_categories));
+        }
+        code = codes_.emplace(cell, entries_.size()).first;
+        entries_.push_back({code->first, table_.line()});
+    }
+    ++entries_[code->second].seen;
+    return static_cast<double>(code->second);
+}
+
+void category_list::check(std::size_t rows, std::vector<std::string>& notes) const {
+    refuse_numbers();
+    refuse_totals_row();
+    const auto count = static_cast<std::size_t>(std::ranges::count_if(entries_, &entry::kept));
+    if ((count > 20 && 2 * count > rows) || (count >= 10 && count == rows)) {
+        throw too_many(fmt::format("{} different values in {} rows", count, rows));
+    }
+    check_spellings(notes);
+}
+
+category_list::ordering category_list::sorted() const {
+    ordering order{{}, std::vector<double>(entries_.size())};
+    for (const auto& [text, code] : codes_) {
+        if (entries_[code].kept == 0) continue;
+        order.place_of_code[code] = static_cast<double>(order.categories.size());
+        order.categories.push_back(text);
+    }
+    return order;
+}
+
+/// Numbers with a word that fills many rows, or with a unit beside each, are still numbers.
+void category_list::refuse_numbers() const {
+    const auto is_word = [](const entry& each) { return kind_of(each.text) == cell_kind::word; };
+    const auto first_word = std::ranges::find_if(entries_, is_word);
+    if (first_word == entries_.end()) return;
+    if (2 * std::ranges::count_if(entries_, is_word) <= std::ssize(entries_)) {
+        throw table_.word_among_numbers(first_word->first_line, column_, first_word->text);
+    }
+    const auto unit = unit_of(first_word->text);
+    const auto with_unit =
+        std::ranges::count_if(entries_, [&](const entry& each) { return unit_of(each.text) == unit; });
+    if (unit && with_unit > 1 && 2 * with_unit > std::ssize(entries_)) {
+        throw bad_entry(*first_word, fmt::format("which is a number with the unit {}", in_quotes(*unit)),
+                        "keep only the number in each cell; to have categories, start each with a letter");
+    }
+}
+
+void category_list::refuse_totals_row() const {
+    constexpr std::array summaries{"total", "totals", "grand total", "sum", "mean", "average"};
+    if (entries_.size() < 2 || entries_.back().seen > 1 || entries_.back().first_line != table_.line()) return;
+    if (column_ == 0 && std::ranges::find(summaries, folded(entries_.back().text)) != summaries.end()) {
+        throw bad_entry(entries_.back(), "so the last row looks like a summary of the others",
+                        "delete the row; if it is a sample, move it up");
+    }
+}
+
+/// "Male" once among many "male" is a slip. Two spellings that are both common, as "Aa" and "aa", may be meant.
+void category_list::check_spellings(std::vector<std::string>& notes) const {
+    std::map<std::string, const entry*> spellings;
+    for (const entry& each : entries_) {
+        std::string key = folded(each.text);
+        if (key.ends_with('.')) key.pop_back();
+        const auto [known, is_new] = spellings.emplace(std::move(key), &each);
+        if (is_new) continue;
+        const auto [rare, common] =
+            std::minmax({&each, known->second}, [](auto* a, auto* b) { return a->seen < b->seen; });
+        if (rare->seen < common->seen && (rare->seen == 1 || 10 * rare->seen <= common->seen)) {
+            throw bad_entry(*rare, fmt::format("but line {} spells it {}", common->first_line, in_quotes(common->text)),
+                            "spell each category in one way, or give different ones different names");
+        }
+        notes.push_back(fmt::format("{} and {} in {} are taken for different categories", in_quotes(common->text),
+                                    in_quotes(rare->text), table_.describe(column_)));
+    }
+}
+
+error category_list::too_many(std::string_view how_many) const {
+    return error(fmt::format("{}: {} holds text with {}, such as {}: too many for categories", table_.name(),
+                             table_.describe(column_), how_many, in_quotes(entries_.front().text)),
+                 fmt::format("leave it out with --ignore {}{}", in_quotes(table_.shape().names[column_]),
+                             is_target_ ? ", and name the column to predict with --target" : ""));
+}
+
+error category_list::bad_entry(const entry& bad, std::string_view problem, std::string hint) const {
+    return table_.bad_cell(bad.first_line, column_, bad.text, problem, std::move(hint));
+}
+
+}  // namespace netbake::generator::tables

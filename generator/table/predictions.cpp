@@ -1,0 +1,121 @@
+/// Writing a model's predictions as CSV, a block of rows at a time.
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <iterator>
+#include <system_error>
+
+#include <csv.h>
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include "table/binding.hpp"
+#include "table/dataset.hpp"
+#include "table/rows.hpp"
+#include "table/text.hpp"
+
+namespace netbake::generator {
+namespace tables {
+namespace {
+
+/// A name or a label as a cell that a terminal and a spreadsheet both take for text.
+std::string as_cell(std::string_view name) {
+    std::string text = printable(name);
+    const std::string_view start = trimmed(text);
+    const bool is_formula = start.size() > 1 && start.find_first_of("=+-@") == 0 && !to_number(start);
+    if (is_formula) text.insert(text.begin(), '\'');
+    if (text.find_first_of(",;\"") == std::string::npos && trimmed(text) == text) return text;
+    std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '"');
+    csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+    return quoted;
+}
+
+class prediction_writer {
+public:
+    prediction_writer(const model& known, std::span<const column> inputs, std::FILE* out)
+        : network_(known.network), inputs_(inputs), out_(out) {
+        for (const column& output : output_columns(known)) {
+            for (const std::string& label : output.categories) {
+                text_ += as_cell("p_" + label) + ',';
+                labels_.push_back(as_cell(label));
+            }
+            text_ += as_cell(output.name) + ',';
+        }
+        text_.back() = '\n';
+    }
+
+    void add(std::span<const double> row, bool is_complete) {
+        constexpr std::size_t block_rows = 1024;
+        constexpr std::size_t block_values = std::size_t{1} << 17;
+        if (is_complete) append_spread(inputs_, row, block_);
+        is_complete_.push_back(is_complete);
+        if (is_complete_.size() == block_rows || block_.size() >= block_values) flush();
+    }
+
+    void flush() {
+        const std::vector<double> outputs = block_.empty() ? std::vector<double>{} : evaluate(network_, block_);
+        const std::size_t width = network_.output_count();
+        const std::vector<double> unknown(width, std::nan(""));
+        const double* next = outputs.data();
+        for (const bool is_complete : is_complete_) {
+            append_row({is_complete ? next : unknown.data(), width});
+            if (is_complete) next += width;
+        }
+        if (std::fwrite(text_.data(), 1, text_.size(), out_) != text_.size() || std::fflush(out_) != 0) {
+            throw error("cannot write the predictions: " + std::generic_category().message(errno),
+                        "what was written is incomplete; check that there is room for the output");
+        }
+        text_.clear();
+        block_.clear();
+        is_complete_.clear();
+    }
+
+private:
+    void append_row(std::span<const double> outputs) {
+        for (const double value : outputs) {
+            if (std::isnan(value)) {
+                text_ += "NaN,";
+            } else {
+                fmt::format_to(std::back_inserter(text_), FMT_COMPILE("{},"), value);
+            }
+        }
+        if (labels_.empty()) {
+            text_.pop_back();
+        } else if (const auto best = std::ranges::max_element(outputs); !std::isnan(*best)) {
+            text_ += labels_[static_cast<std::size_t>(best - outputs.begin())];
+        }
+        text_ += '\n';
+    }
+
+    const graph& network_;
+    std::span<const column> inputs_;
+    std::FILE* out_;
+    std::vector<std::string> labels_;
+    std::vector<double> block_;
+    std::vector<bool> is_complete_;
+    std::string text_;
+};
+
+}  // namespace
+}  // namespace tables
+
+std::vector<std::string> write_predictions(const model& known, const std::filesystem::path& table, std::FILE* out) {
+    tables::table_reader reader(table);
+    const tables::binding bound = tables::bind_columns(known, reader, std::nullopt);
+    tables::bound_reader rows(reader, bound);
+    tables::prediction_writer writer(known, bound.columns, out);
+    tables::incomplete_rows incomplete;
+    while (reader.next()) {
+        const auto row = rows.read();
+        writer.add(row, incomplete.check(reader, bound.sources, row));
+    }
+    writer.flush();
+
+    std::vector<std::string> notes = reader.shape().notes;
+    notes.insert(notes.end(), bound.notes.begin(), bound.notes.end());
+    if (incomplete.count() > 0) notes.push_back("wrote NaN for " + incomplete.describe(reader));
+    return notes;
+}
+
+}  // namespace netbake::generator

@@ -1,0 +1,43 @@
+#pragma once
+
+/// The user's own words: how they are compared, and how they are shown.
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace netbake::generator::tables {
+
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+constexpr std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+/// The text with each accent joined to its letter, or nothing where it is not UTF-8.
+std::optional<std::string> composed(std::string_view text);
+
+/// What is left of a name without its letter case, character widths, and choice of spaces or underscores.
+std::string folded(std::string_view name);
+
+/// The text with control characters spelled out, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// The text for a message: printable, in quotes, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+/// The first few names, in quotes.
+std::string listed(std::span<const std::string> names);
+
+/// `did you mean "x"? ` where one of the names is close to the wanted one, or else nothing.
+std::string suggestion(std::string_view wanted, std::span<const std::string> names);
+
+/// "1 row" or "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace netbake::generator::tables

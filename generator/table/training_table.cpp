@@ -1,0 +1,207 @@
+/// Reading a table for a new model, whose columns and categories the table itself decides.
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "table/category_list.hpp"
+#include "table/column_finder.hpp"
+#include "table/dataset.hpp"
+#include "table/limits.hpp"
+#include "table/rows.hpp"
+#include "table/text.hpp"
+
+namespace netbake::generator {
+namespace tables {
+namespace {
+
+bool is_whole(double value) { return value == std::trunc(value); }
+
+/// Reads one column as numbers or as categories: whichever most of the sample is, or else its first value.
+class column_reader {
+public:
+    column_reader(table_reader& table, std::size_t position, bool is_target, std::optional<task> kind)
+        : table_(table), position_(position), is_target_(is_target), kind_(is_target ? kind : std::nullopt) {
+        settle_type(count_cells(table.shape().rows, position));
+    }
+
+    double read() {
+        if (!has_type_) {
+            cell_counts first;
+            first.add(table_.text(position_));
+            settle_type(first);
+        }
+        if (categories_) return categories_->read();
+        const double value = table_.number(position_);
+        if (kind_ == task::classify && !std::isnan(value) && !is_whole(value)) {
+            throw table_.bad_cell(position_, "but a class is a word or a whole number",
+                                  "to predict a quantity, use --task regress");
+        }
+        return value;
+    }
+
+    void keep(double value) {
+        if (categories_) categories_->keep(value);
+    }
+
+    /// Describes the column, and turns the codes or class numbers in the store into places among its categories.
+    column finish(row_store& store, std::size_t value, std::vector<std::string>& notes) const {
+        column result{table_.shape().names[position_]};
+        if (categories_) {
+            categories_->check(store.rows(), notes);
+            auto order = categories_->sorted();
+            for (std::size_t row = 0; row < store.rows(); ++row) {
+                store.at(row, value) = order.place_of_code[static_cast<std::size_t>(store.at(row, value))];
+            }
+            result.categories = std::move(order.categories);
+        } else if (kind_ == task::classify) {
+            result.categories = number_classes(store, value);
+        }
+        return result;
+    }
+
+private:
+    void settle_type(cell_counts counts) {
+        has_type_ = !counts.is_empty();
+        if (has_type_ && !counts.is_numeric()) categories_.emplace(table_, position_, is_target_);
+    }
+
+    std::vector<std::string> number_classes(row_store& store, std::size_t value) const {
+        std::map<double, double> places;
+        for (std::size_t row = 0; row < store.rows(); ++row) {
+            places.try_emplace(store.at(row, value));
+            if (places.size() <= max_categories) continue;
+            throw error(fmt::format("{}: {} has more than {} classes", table_.name(), table_.describe(position_),
+                                    max_categories),
+                        "to predict a quantity, use --task regress");
+        }
+        std::vector<std::string> labels;
+        for (auto& [number, place] : places) {
+            place = static_cast<double>(labels.size());
+            labels.push_back(class_label(number));
+        }
+        for (std::size_t row = 0; row < store.rows(); ++row) store.at(row, value) = places[store.at(row, value)];
+        return labels;
+    }
+
+    table_reader& table_;
+    std::size_t position_;
+    bool is_target_;
+    std::optional<task> kind_;
+    bool has_type_ = false;
+    std::optional<category_list> categories_;
+};
+
+struct selection {
+    positions columns;  ///< the inputs, then the targets
+    std::size_t input_count = 0;
+};
+
+selection select_columns(const table_reader& table, const column_choice& choice) {
+    const column_finder finder(table);
+    auto [targets, columns] = finder.choose(choice);
+    const std::size_t input_count = columns.size() - (targets.empty() && !columns.empty() ? 1 : 0);
+    if (input_count == 0 && table.shape().names.size() == 1) {
+        throw error(table.name() + ": the table has one column, but training needs an input and a target",
+                    "separate the columns with commas, semicolons, tabs, bars or spaces");
+    }
+    if (input_count == 0) {
+        throw error(table.name() + ": no column is left for an input", "name fewer columns in --target and --ignore");
+    }
+    columns.insert(columns.end(), targets.begin(), targets.end());
+    // The model will look for its columns by name, so find refuses a name that two of them have.
+    for (const std::size_t position : columns) finder.find(table.shape().names[position]);
+    return {std::move(columns), input_count};
+}
+
+void check_targets(const table_reader& table, const dataset& data, std::optional<task> kind) {
+    for (const column& target : data.target_columns) {
+        if (target.categories.empty()) continue;
+        const std::string subject = fmt::format("{}: the target {}", table.name(), in_quotes(target.name));
+        if (kind == task::regress) {
+            throw error(fmt::format("{} holds text, such as {}, but regression needs numbers", subject,
+                                    in_quotes(target.categories.front())),
+                        "use --task classify, or name another column with --target");
+        }
+        if (data.target_columns.size() > 1) {
+            throw error(subject + " holds classes, but a classifier has only one target",
+                        "train one model for each target");
+        }
+        if (target.categories.size() == 1) {
+            throw error(fmt::format("{} is {} in every complete row, but a classifier needs two classes or more",
+                                    subject, in_quotes(target.categories.front())),
+                        "add rows of another class, or name another column with --target");
+        }
+    }
+}
+
+/// How many different values there are, if they are a few whole numbers that each come several times; or else 0.
+std::size_t count_class_numbers(std::span<const double> values) {
+    constexpr std::size_t most_classes = 30;
+    std::vector<double> seen;
+    for (const double value : values) {
+        if (std::ranges::find(seen, value) != seen.end()) continue;
+        if (!is_whole(value) || seen.size() == most_classes) return 0;
+        seen.push_back(value);
+    }
+    return seen.size() > 1 && values.size() >= 3 * seen.size() ? seen.size() : 0;
+}
+
+void add_notes(const table_reader& table, std::optional<task> kind, dataset& data) {
+    if (table.shape().header_line == 0) {
+        data.notes.emplace_back("the table has no header, so its columns are called column1, column2 and so on");
+    }
+    for (const column& input : data.input_columns) {
+        if (input.categories.empty()) continue;
+        data.notes.push_back(
+            fmt::format("{} is text, with the categories {}", in_quotes(input.name), listed(input.categories)));
+    }
+    if (kind || total_width(data.target_columns) != 1) return;
+    if (const std::size_t classes = count_class_numbers(data.targets); classes > 0) {
+        data.notes.push_back(
+            fmt::format("{} holds only {} different whole numbers; if they are classes, add --task classify",
+                        in_quotes(data.target_columns.front().name), classes));
+    }
+}
+
+dataset read_rows(table_reader& table, const selection& selected, std::optional<task> kind) {
+    std::vector<column_reader> readers;
+    readers.reserve(selected.columns.size());
+    for (const std::size_t position : selected.columns) {
+        readers.emplace_back(table, position, readers.size() >= selected.input_count, kind);
+    }
+    row_store store(table, selected.columns, selected.input_count);
+    std::vector<double> row(readers.size());
+    while (table.next()) {
+        for (std::size_t i = 0; i < row.size(); ++i) row[i] = readers[i].read();
+        if (!store.add(row)) continue;
+        for (std::size_t i = 0; i < row.size(); ++i) readers[i].keep(row[i]);
+    }
+    store.require_rows();
+
+    std::vector<column> columns;
+    std::vector<std::string> notes;
+    columns.reserve(readers.size());
+    for (const column_reader& reader : readers) columns.push_back(reader.finish(store, columns.size(), notes));
+    dataset data = std::move(store).finish(std::move(columns));
+    data.notes.insert(data.notes.end(), notes.begin(), notes.end());
+    return data;
+}
+
+}  // namespace
+}  // namespace tables
+
+dataset read_training_table(const std::filesystem::path& table, const column_choice& choice) {
+    tables::table_reader reader(table);
+    dataset data = tables::read_rows(reader, tables::select_columns(reader, choice), choice.kind);
+    tables::check_targets(reader, data, choice.kind);
+    tables::add_notes(reader, choice.kind, data);
+    return data;
+}
+
+}  // namespace netbake::generator
