@@ -1,0 +1,71 @@
+#pragma once
+
+/// The commands, with their arguments as typed.
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace netbake::cli {
+
+using maybe_text = std::optional<std::string>;
+
+struct output_arguments {
+    std::vector<std::string> files;
+    maybe_text name;
+    maybe_text precision;
+
+    std::vector<std::filesystem::path> paths() const { return {files.begin(), files.end()}; }
+};
+
+struct column_arguments {
+    std::vector<std::string> targets;
+    std::vector<std::string> ignored;
+    maybe_text task;
+};
+
+struct train_arguments {
+    std::string table;
+    output_arguments output;
+    column_arguments columns;
+    maybe_text hidden;
+    maybe_text activation;
+    maybe_text algorithm;
+    std::vector<std::string> settings;
+    maybe_text epochs;
+    maybe_text goal;
+    maybe_text init;
+    maybe_text scale;
+    maybe_text split;
+    maybe_text validation;
+    maybe_text restarts;
+    maybe_text seed;
+    maybe_text threads;
+    maybe_text time;
+};
+
+struct predict_arguments {
+    std::string model;
+    std::string table;
+};
+
+struct generate_arguments {
+    std::string model;
+    output_arguments output;
+    maybe_text table;
+};
+
+struct inspect_arguments {
+    std::string model;
+    maybe_text table;
+    column_arguments columns;
+    maybe_text precision;
+};
+
+void run_train(const train_arguments& arguments);
+void run_predict(const predict_arguments& arguments);
+void run_generate(const generate_arguments& arguments);
+void run_inspect(const inspect_arguments& arguments);
+
+}  // namespace netbake::cli

@@ -1,0 +1,53 @@
+#include "cli/console.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace netbake::cli {
+namespace {
+
+bool put_line(std::FILE* stream, std::string_view line) {
+    return std::fputs((generator::printable(line) + '\n').c_str(), stream) >= 0 && std::fflush(stream) == 0;
+}
+
+}  // namespace
+
+void print_line(std::string_view line) {
+    if (put_line(stdout, line) || errno == EPIPE) return;
+    throw generator::error("standard output cannot be written: " + std::generic_category().message(errno));
+}
+
+void print_fact(std::string_view name, std::string_view value) { print_line(fmt::format("{:<14} {}", name, value)); }
+
+void print_table(const text_table& rows, std::size_t left_columns) {
+    std::vector<std::size_t> widths(rows.front().size());
+    for (const auto& row : rows) {
+        for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    }
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            line += i < left_columns ? fmt::format("{:<{}}  ", row[i], widths[i])
+                                     : fmt::format("{:>{}}  ", row[i], widths[i]);
+        }
+        print_line(line.substr(0, line.find_last_not_of(' ') + 1));
+    }
+}
+
+void print_note(std::string_view note) { put_line(stderr, fmt::format("netbake: {}", note)); }
+
+void print_notes(std::span<const std::string> notes) { std::ranges::for_each(notes, print_note); }
+
+void print_error(std::string_view message, std::string_view hint) {
+    put_line(stderr, fmt::format("netbake: error: {}", message));
+    if (!hint.empty()) put_line(stderr, fmt::format("  hint: {}", hint));
+}
+
+}  // namespace netbake::cli

@@ -1,0 +1,117 @@
+#include "cli/options.hpp"
+
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "formats/names.hpp"
+#include "support/numbers.hpp"
+
+namespace netbake::cli {
+
+using namespace generator;
+
+namespace {
+
+constexpr auto task_names = std::to_array<named<task>>({{"regress", task::regress}, {"classify", task::classify}});
+
+std::string trimmed(std::string text) {
+    text.erase(text.find_last_not_of(' ') + 1);
+    return text.erase(0, text.find_first_not_of(' '));
+}
+
+/// Splits at commas, except inside double quotes or brackets: "strength (MPa, 28 days)" is one name.
+std::vector<std::string> split_list(std::string_view list) {
+    std::vector<std::string> items(1);
+    bool in_quotes = false;
+    std::size_t open_brackets = 0;
+    for (const char c : list) {
+        if (c == '(' || c == '[') ++open_brackets;
+        if ((c == ')' || c == ']') && open_brackets > 0) --open_brackets;
+        if (c == '"' && (in_quotes || trimmed(items.back()).empty())) {
+            in_quotes = !in_quotes;
+        } else if (c == ',' && !in_quotes && open_brackets == 0) {
+            items.emplace_back();
+        } else {
+            items.back() += c;
+        }
+    }
+    std::ranges::transform(items, items.begin(), trimmed);
+    return items;
+}
+
+std::vector<std::string> split_lists(const std::vector<std::string>& lists) {
+    std::vector<std::string> items;
+    for (const std::string& list : lists) std::ranges::move(split_list(list), std::back_inserter(items));
+    return items;
+}
+
+/// Takes percentages, or fractions as the toolbox does.
+split_shares parse_split(std::string_view text) {
+    std::vector<double> shares;
+    for (const std::string& item : split_list(text))
+        shares.push_back(parse_real(item, "a share of --split", zero_or_more));
+    for (const double to_percent : {1.0, 100.0}) {
+        if (shares.size() != 3 || shares[0] == 0) break;
+        const double total = (shares[0] + shares[1] + shares[2]) * to_percent;
+        if (std::abs(total - 100) < 1e-9) return {shares[1] * to_percent, shares[2] * to_percent};
+    }
+    throw error(
+        fmt::format("--split is {}, but must be three shares that add up to 100, the first above 0", in_quotes(text)),
+        "they are for training, validation and test, as in --split 70,15,15");
+}
+
+training_wishes parse_wishes(const train_arguments& arguments) {
+    training_wishes wishes{.settings = arguments.settings};
+    if (arguments.algorithm) wishes.trainer = trainer_named(*arguments.algorithm);
+    if (arguments.epochs)
+        wishes.settings.push_back(fmt::format("epochs={}", parse_count(*arguments.epochs, "--epochs", 0)));
+    if (arguments.goal)
+        wishes.settings.push_back(fmt::format("goal={}", parse_real(*arguments.goal, "--goal", zero_or_more)));
+    if (arguments.restarts) wishes.restarts = parse_count(*arguments.restarts, "--restarts", 1, 1'000'000);
+    if (arguments.threads) wishes.threads = parse_count(*arguments.threads, "--threads", 1, 1024);
+    if (arguments.seed) wishes.seed = parse_count(*arguments.seed, "--seed", 0);
+    return wishes;
+}
+
+}  // namespace
+
+std::optional<precision> parse_precision(const maybe_text& text) {
+    if (!text) return std::nullopt;
+    return choose(precision_names, *text, "--precision");
+}
+
+save_options parse_save_options(const output_arguments& arguments) {
+    return {.name = arguments.name.value_or(""), .number_type = parse_precision(arguments.precision)};
+}
+
+column_choice parse_columns(const column_arguments& arguments) {
+    column_choice columns{split_lists(arguments.targets), split_lists(arguments.ignored), {}};
+    if (arguments.task) columns.kind = choose(task_names, *arguments.task, "--task");
+    return columns;
+}
+
+fit_options parse_fit_options(const train_arguments& arguments) {
+    fit_options options{.resume = arguments.init.has_value(), .training = parse_wishes(arguments)};
+    if (arguments.scale) options.scale = choose(scaling_names, *arguments.scale, "--scale");
+    if (arguments.split) options.shares = parse_split(*arguments.split);
+    return options;
+}
+
+hidden_layers parse_hidden_layers(const train_arguments& arguments) {
+    hidden_layers hidden;
+    if (arguments.hidden) hidden.sizes.clear();
+    if (arguments.hidden && *arguments.hidden != "0") {
+        for (const std::string& item : split_list(*arguments.hidden)) {
+            hidden.sizes.push_back(parse_count(item, "a size in --hidden", 1, 1'000'000));
+        }
+    }
+    if (arguments.activation) hidden.function = choose(activation_names, *arguments.activation, "--activation");
+    if (hidden.function == activation::softmax) {
+        throw error("--activation is for the hidden layers, but only the last layer may have softmax",
+                    "--task classify gives it one");
+    }
+    return hidden;
+}
+
+}  // namespace netbake::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+/// Arguments as typed, turned into checked values.
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "fit/fit.hpp"
+#include "formats/formats.hpp"
+
+namespace netbake::cli {
+
+std::optional<generator::precision> parse_precision(const maybe_text& text);
+generator::save_options parse_save_options(const output_arguments& arguments);
+generator::column_choice parse_columns(const column_arguments& arguments);
+generator::fit_options parse_fit_options(const train_arguments& arguments);
+
+struct hidden_layers {
+    std::vector<std::size_t> sizes{10};
+    activation function = activation::tansig;
+};
+
+hidden_layers parse_hidden_layers(const train_arguments& arguments);
+
+}  // namespace netbake::cli

@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "cli/summary.hpp"
+#include "cli/training_watch.hpp"
+#include "fit/record.hpp"
+#include "formats/names.hpp"
+#include "model/layer_stack.hpp"
+#include "support/numbers.hpp"
+
+namespace netbake::cli {
+
+using namespace generator;
+
+namespace {
+
+struct starting_point {
+    model start;
+    dataset data;
+};
+
+/// An option that the model already meets is harmless; one that it contradicts must not be dropped in silence.
+void check_agrees_with(const model& given, const train_arguments& arguments, const hidden_layers& hidden,
+                       scaling scale) {
+    const layer_stack stack = to_layer_stack(given.network);
+    const auto layers = std::span(stack.layers).first(stack.layers.size() - 1);
+    const auto require = [&](const maybe_text& value, std::string_view option, bool agrees) {
+        if (!value || agrees) return;
+        throw error(
+            fmt::format("{} {} contradicts {}, whose layers and scaling --init keeps", option, *value, *arguments.init),
+            fmt::format("leave out {} or --init", option));
+    };
+    const auto has_function = [&](const layer_shape& layer) { return layer.function == hidden.function; };
+    const bool is_scaled = stack.input_scaling || stack.output_scaling;
+    require(arguments.hidden, "--hidden", std::ranges::equal(layers, hidden.sizes, {}, &layer_shape::neurons));
+    require(arguments.activation, "--activation", std::ranges::all_of(layers, has_function));
+    require(arguments.scale, "--scale", is_scaled == (scale != scaling::none));
+}
+
+starting_point load_starting_point(const train_arguments& arguments, const column_choice& columns, scaling scale) {
+    const hidden_layers hidden = parse_hidden_layers(arguments);
+    if (arguments.init) {
+        model given = load_model(*arguments.init);
+        check_agrees_with(given, arguments, hidden, scale);
+        dataset data = read_table_for(given, arguments.table, targets_are::required, columns);
+        return {std::move(given), std::move(data)};
+    }
+    dataset data = read_training_table(arguments.table, columns);
+    model blank = untrained_model(data, hidden.sizes, hidden.function);
+    return {std::move(blank), std::move(data)};
+}
+
+void print_plan(const starting_point& from, const training_plan& plan) {
+    const std::vector<layer_shape> layers = to_layer_stack(from.start.network).layers;
+    print_fact("inputs", list_columns(from.data.input_columns));
+    print_fact("target", list_columns(from.data.target_columns));
+    print_fact("task", layers.back().function == activation::softmax ? "classify" : "regress");
+    print_fact("network",
+               fmt::format("{} {}, {}", layer_sizes(layers), name_in(activation_names, layers.front().function),
+                           counted(count_parameters(layers), "parameter")));
+    print_fact("algorithm", fmt::format("{}, {}", name_of(plan.settings.trainer), counted(plan.restarts, "run")));
+}
+
+void print_warnings(const fit_result& result) {
+    const auto& runs = result.restarts.runs;
+    const auto stopped_by = [&](stop_reason reason) {
+        return std::ranges::count_if(runs, [&](const auto& run) { return run && run->stopped_by == reason; });
+    };
+    if (stopped_by(stop_reason::interrupted) > 0 ||
+        !std::ranges::all_of(runs, [](const auto& run) { return run.has_value(); })) {
+        print_note(fmt::format("{}; keeping the best model so far",
+                               training_watch::was_interrupted() ? "interrupted" : "time is up"));
+    }
+    if (const auto diverged = stopped_by(stop_reason::diverged); diverged > 0) {
+        print_note(fmt::format("{} of the {} runs diverged", diverged, runs.size()));
+    }
+    if (result.chosen_run().chosen_epoch == 0 && result.chosen_run().epochs > 0) {
+        print_note("no epoch improved on the starting weights, so the model has those");
+    }
+    constexpr std::size_t few_rows = 20;
+    if (result.split.training.size() < few_rows && result.split.validation.size() + result.split.test.size() > 0) {
+        print_note(fmt::format("the split leaves only {} to train on; --split 100,0,0 trains on every row",
+                               counted(result.split.training.size(), "row")));
+    }
+}
+
+}  // namespace
+
+void run_train(const train_arguments& arguments) {
+    const save_options saving = parse_save_options(arguments.output);
+    const column_choice columns = parse_columns(arguments.columns);
+    fit_options options = parse_fit_options(arguments);
+    training_watch watch(arguments.time ? std::optional(parse_real(*arguments.time, "--time", above_zero))
+                                        : std::nullopt);
+    const std::array<std::filesystem::path, 2> tables{arguments.table, arguments.validation.value_or("")};
+    check_outputs(arguments.output.paths(), tables);
+
+    const starting_point from = load_starting_point(arguments, columns, options.scale);
+    print_notes(from.data.notes);
+    dataset validation;
+    if (arguments.validation) {
+        validation = read_table_for(from.start, *arguments.validation, targets_are::required, columns);
+        print_notes(validation.notes);
+        options.validation = &validation;
+    }
+
+    options.control = watch.control();
+    options.on_start = [&](const training_plan& plan) {
+        watch.start(plan);
+        print_plan(from, plan);
+    };
+    const fit_result result = fit_model(from.start, from.data, options);
+    watch.erase_bar();
+
+    print_warnings(result);
+    print_fact("kept", fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run())));
+    print_errors(result.trained, result.errors);
+    save_and_tell(result.trained, arguments.output, saving);
+}
+
+}  // namespace netbake::cli

@@ -1,0 +1,80 @@
+#include "fit/errors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace netbake::generator {
+namespace {
+
+/// A probability that underflowed to 0 counts as the smallest there is, so that the mean stays finite.
+double mean_cross_entropy(std::span<const double> outputs, sample_rows rows) {
+    double sum = 0;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        if (rows.targets[i] != 0)
+            sum -= rows.targets[i] * std::log(std::max(outputs[i], std::numeric_limits<double>::min()));
+    }
+    return sum / static_cast<double>(rows.count);
+}
+
+double accuracy(std::span<const double> outputs, sample_rows rows) {
+    const std::size_t labels = outputs.size() / rows.count;
+    double right = 0;
+    for (std::size_t row = 0; row < rows.count; ++row) {
+        const auto likeliest = std::ranges::max_element(outputs.subspan(row * labels, labels));
+        right += rows.targets[likeliest - outputs.begin()];
+    }
+    return right / static_cast<double>(rows.count);
+}
+
+/// Squares are summed by std::hypot, which cannot overflow whatever the target's units.
+output_errors column_errors(std::span<const double> outputs, sample_rows rows, std::size_t column) {
+    const std::size_t width = outputs.size() / rows.count;
+    const auto count = static_cast<double>(rows.count);
+    const auto rise = [&](std::size_t i) { return rows.targets[i] - rows.targets[column]; };
+    double mean_rise = 0;
+    for (std::size_t i = column; i < outputs.size(); i += width) mean_rise += rise(i) / count;
+
+    output_errors errors;
+    double miss_norm = 0;
+    double spread_norm = 0;
+    for (std::size_t i = column; i < outputs.size(); i += width) {
+        const double miss = std::abs(rows.targets[i] - outputs[i]);
+        miss_norm = std::hypot(miss_norm, miss);
+        spread_norm = std::hypot(spread_norm, rise(i) - mean_rise);
+        errors.mean_absolute += miss / count;
+        errors.largest = std::max(errors.largest, miss);
+    }
+    errors.rmse = miss_norm / std::sqrt(count);
+    if (spread_norm > 0) errors.r_squared = 1 - std::pow(miss_norm / spread_norm, 2);
+    return errors;
+}
+
+}  // namespace
+
+model_errors measure_errors(const model& fitted, sample_rows rows) {
+    model_errors errors{.rows = rows.count};
+    if (rows.count == 0) return errors;
+    const std::vector<double> outputs =
+        evaluate(fitted.network, {rows.inputs, rows.count * fitted.network.input_count()});
+    if (fitted.is_classifier()) {
+        errors.classes = {accuracy(outputs, rows), mean_cross_entropy(outputs, rows)};
+        return errors;
+    }
+    for (std::size_t column = 0; column < fitted.network.output_count(); ++column) {
+        errors.outputs.push_back(column_errors(outputs, rows, column));
+    }
+    return errors;
+}
+
+double trainer_error(std::span<const layer_shape> layers, std::span<const double> parameters, sample_rows rows,
+                     performance measure) {
+    std::vector<double> outputs(rows.count * layers.back().neurons);
+    run_network(layers, parameters, {rows.inputs, rows.count * layers.front().inputs}, outputs);
+    if (layers.back().function == activation::softmax) return mean_cross_entropy(outputs, rows);
+    double sum = 0;
+    for (std::size_t i = 0; i < outputs.size(); ++i) sum += std::pow(rows.targets[i] - outputs[i], 2);
+    return measure == performance::sse ? sum : sum / static_cast<double>(outputs.size());
+}
+
+}  // namespace netbake::generator

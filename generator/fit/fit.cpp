@@ -1,0 +1,148 @@
+#include "fit/fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "fit/record.hpp"
+#include "fit/rows.hpp"
+#include "model/layer_stack.hpp"
+#include "support/memory.hpp"
+
+namespace netbake::generator {
+namespace {
+
+struct split_sets {
+    row_set training;
+    row_set validation;
+    row_set test;
+};
+
+split_sets gather(const dataset& data, const row_split& split, const dataset* validation) {
+    return {select_rows(data, split.training),
+            validation != nullptr ? row_set{validation->rows, validation->inputs, validation->targets}
+                                  : select_rows(data, split.validation),
+            select_rows(data, split.test)};
+}
+
+bool ends_in_softmax(const layer_stack& stack) { return stack.layers.back().function == activation::softmax; }
+
+void choose_scaling(layer_stack& stack, scaling kind, const row_set& rows) {
+    stack.input_scaling = input_scaling_for(kind, rows.inputs, stack.layers.front().inputs);
+    if (!ends_in_softmax(stack))
+        stack.output_scaling = output_scaling_for(kind, rows.targets, stack.layers.back().neurons);
+}
+
+/// The table's name for one of the values that its columns stand for.
+std::string column_of_value(const std::vector<column>& columns, std::size_t value) {
+    for (const column& each : columns) {
+        if (value < each.width()) return each.name;
+        value -= each.width();
+    }
+    return {};
+}
+
+void scale_columns(const affine_op& map, std::vector<double>& values, const std::vector<column>& columns) {
+    apply_scaling(map, values);
+    const auto broken = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
+    if (broken == values.end()) return;
+    const std::size_t value = static_cast<std::size_t>(broken - values.begin()) % map.gain.size();
+    throw error(fmt::format("column {} cannot be scaled: its range is too wide or too narrow for a double",
+                            in_quotes(column_of_value(columns, value))),
+                "look for a stray extreme value, or give the column in other units");
+}
+
+void check_targets_are_labels(const row_set& rows) {
+    const auto is_binary = [](double target) { return target == 0 || target == 1; };
+    const double ones = std::accumulate(rows.targets.begin(), rows.targets.end(), 0.0);
+    if (std::ranges::all_of(rows.targets, is_binary) && ones == static_cast<double>(rows.count)) return;
+    throw error("the model ends in softmax, so each row needs one label, or targets that are all 0 but for one 1");
+}
+
+split_sets to_network_units(split_sets sets, const layer_stack& stack, const dataset& data) {
+    for (row_set* const rows : {&sets.training, &sets.validation, &sets.test}) {
+        if (stack.input_scaling) scale_columns(*stack.input_scaling, rows->inputs, data.input_columns);
+        if (stack.output_scaling) scale_columns(inverse(*stack.output_scaling), rows->targets, data.target_columns);
+        if (ends_in_softmax(stack)) check_targets_are_labels(*rows);
+    }
+    return sets;
+}
+
+restart_results train_stack(const layer_stack& stack, const split_sets& scaled, const training_plan& plan,
+                            const fit_options& options) {
+    const std::vector<value_range> ranges = column_ranges(scaled.training.inputs, stack.layers.front().inputs);
+    training_problem problem{stack.layers, {}, ranges, scaled.training.view(), scaled.validation.view(), {}};
+    if (options.resume) problem.given_start = stack.parameters;
+    if (options.records_test_history) problem.test = scaled.test.view();
+    return run_restarts(problem, plan, options.control);
+}
+
+/// The ranges cover the whole table, and whatever the model was trained on before.
+model trained_model(const model& start, const layer_stack& stack, const dataset& data) {
+    model trained = start;
+    trained.network = to_graph(stack);
+    if (trained.inputs.empty()) trained.inputs = data.input_columns;
+    if (trained.outputs.empty()) trained.outputs = data.target_columns;
+    trained.input_ranges = column_ranges(data.inputs, trained.network.input_count());
+    for (std::size_t i = 0; i < start.input_ranges.size(); ++i) {
+        value_range& range = trained.input_ranges[i];
+        range = {std::min(range.low, start.input_ranges[i].low), std::max(range.high, start.input_ranges[i].high)};
+    }
+    return trained;
+}
+
+std::vector<split_errors> errors_on(const model& trained, const split_sets& sets) {
+    std::vector<split_errors> errors{{"training", measure_errors(trained, sets.training.view())},
+                                     {"validation", measure_errors(trained, sets.validation.view())},
+                                     {"test", measure_errors(trained, sets.test.view())}};
+    std::erase_if(errors, [](const split_errors& each) { return each.errors.rows == 0; });
+    return errors;
+}
+
+}  // namespace
+
+model untrained_model(const dataset& data, std::span<const std::size_t> hidden, activation function) {
+    model blank{graph{}, data.input_columns, data.target_columns};
+    layer_stack stack;
+    std::size_t width = data.inputs.size() / data.rows;
+    for (const std::size_t neurons : hidden) stack.layers.push_back({std::exchange(width, neurons), neurons, function});
+    stack.layers.push_back(
+        {width, data.targets.size() / data.rows, blank.is_classifier() ? activation::softmax : activation::purelin});
+
+    const std::size_t count = count_parameters(stack.layers);
+    if (count > parameter_limit) {
+        throw error(fmt::format("a {} network has {} parameters, more than the limit of {}", layer_sizes(stack.layers),
+                                count, parameter_limit),
+                    "use smaller --hidden layers");
+    }
+    stack.parameters.resize(count);
+    blank.network = to_graph(stack);
+    return blank;
+}
+
+fit_result fit_model(const model& start, const dataset& data, const fit_options& options) {
+    layer_stack stack = to_layer_stack(start.network);
+    split_shares shares = options.shares;
+    if (options.validation != nullptr) shares.validation = 0;
+    row_split split = split_rows(data.rows, shares, options.training.seed);
+
+    training_wishes wishes = options.training;
+    if (options.resume && !wishes.restarts) wishes.restarts = 1;
+    const training_plan plan = plan_training(stack.layers, split.training.size(), wishes, usable_memory());
+
+    const split_sets sets = gather(data, split, options.validation);
+    if (!options.resume) choose_scaling(stack, options.scale, sets.training);
+    const split_sets scaled = to_network_units(sets, stack, data);
+    if (options.on_start) options.on_start(plan);
+    restart_results restarts = train_stack(stack, scaled, plan, options);
+    stack.parameters = restarts.parameters;
+
+    fit_result result{trained_model(start, stack, data), plan, std::move(split), std::move(restarts)};
+    result.errors = errors_on(result.trained, sets);
+    result.trained.training = training_record(result);
+    return result;
+}
+
+}  // namespace netbake::generator

@@ -1,0 +1,76 @@
+#include "fit/plan.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "model/layer_stack.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace netbake::generator {
+namespace {
+
+bool classifies(std::span<const layer_shape> layers) { return layers.back().function == activation::softmax; }
+
+/// Roughly, the multiply-adds of one epoch.
+double epoch_cost(std::span<const layer_shape> layers, std::size_t rows, const any_trainer& trainer) {
+    const auto n = static_cast<double>(count_parameters(layers));
+    const double gradient = 3 * n * static_cast<double>(rows);
+    if (!std::holds_alternative<trainlm>(trainer) && !std::holds_alternative<trainbr>(trainer)) return gradient;
+    const auto residuals = static_cast<double>(rows * layers.back().neurons);
+    return gradient + residuals * n * n / 2 + n * n * n / 3;
+}
+
+/// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
+trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
+    if (!classifies(layers) && epoch_cost(layers, rows, trainlm{}) <= 2.5e9) return {trainlm{}};
+    if (epoch_cost(layers, rows, trainscg{}) <= 1e8) return {trainscg{}};
+    return {adam{}};
+}
+
+std::size_t default_restarts(double cost_of_epoch) {
+    if (cost_of_epoch <= 1e8) return 8;
+    return cost_of_epoch <= 1e9 ? 4 : 2;
+}
+
+void check_suits_output(std::span<const layer_shape> layers, const any_trainer& trainer) {
+    if (!classifies(layers) || trains_on_cross_entropy(trainer)) return;
+    std::vector<std::string_view> suitable = trainer_names();
+    std::erase_if(suitable, [](std::string_view name) { return !trains_on_cross_entropy(trainer_named(name)); });
+    throw error(fmt::format("{} is defined only for squared errors, but a classifier trains on cross-entropy",
+                            name_of(trainer)),
+                "use --algorithm " + one_of(suitable));
+}
+
+/// How many runs fit in memory at once. Half is left for the table and for everything else on the machine.
+std::size_t runs_that_fit(std::span<const layer_shape> layers, const any_trainer& trainer, std::size_t memory) {
+    const std::size_t budget = memory / 2;
+    const std::size_t needed = std::max<std::size_t>(training_bytes(layers, trainer), 1);
+    if (needed <= budget) return budget / needed;
+    const std::size_t frugal = training_bytes(layers, trainscg{});
+    throw error(fmt::format("{} needs {} of memory for the {} of a {} network, but can have only {} here",
+                            name_of(trainer), byte_size(needed), counted(count_parameters(layers), "parameter"),
+                            layer_sizes(layers), byte_size(budget)),
+                frugal <= budget
+                    ? fmt::format("--algorithm trainscg needs {}, and adam about as much", byte_size(frugal))
+                    : "use smaller layers");
+}
+
+}  // namespace
+
+training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_wishes& wishes,
+                            std::size_t memory) {
+    trainer_settings settings = wishes.trainer ? trainer_settings{*wishes.trainer} : default_trainer(layers, rows);
+    if (auto* const shuffling = std::get_if<adam>(&settings.trainer)) shuffling->seed = wishes.seed;
+    for (const std::string& assignment : wishes.settings) apply_setting(settings, assignment);
+    check_suits_output(layers, settings.trainer);
+
+    const std::size_t restarts = wishes.restarts.value_or(default_restarts(epoch_cost(layers, rows, settings.trainer)));
+    const std::size_t threads = wishes.threads.value_or(std::max(std::thread::hardware_concurrency(), 1U));
+    return {settings, restarts, std::min({threads, restarts, runs_that_fit(layers, settings.trainer, memory)}),
+            wishes.seed};
+}
+
+}  // namespace netbake::generator

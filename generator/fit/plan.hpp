@@ -1,0 +1,36 @@
+#pragma once
+
+/// Deciding how to train. Every choice but the thread count follows from the problem alone, never from the machine.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fit/trainer_settings.hpp"
+
+namespace netbake::generator {
+
+/// What the user asks for. Anything unset is chosen.
+struct training_wishes {
+    std::optional<any_trainer> trainer{};
+    std::vector<std::string> settings{};  ///< each NAME=VALUE
+    std::optional<std::size_t> restarts{};
+    std::optional<std::size_t> threads{};
+    std::uint64_t seed = 1;
+};
+
+struct training_plan {
+    trainer_settings settings;
+    std::size_t restarts = 1;
+    std::size_t threads = 1;
+    std::uint64_t seed = 1;
+};
+
+/// Refuses a trainer that does not suit the output layer or does not fit in `memory` bytes.
+training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_wishes& wishes,
+                            std::size_t memory);
+
+}  // namespace netbake::generator

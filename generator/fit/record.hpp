@@ -1,0 +1,19 @@
+#pragma once
+
+/// Training put into words.
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fit/fit.hpp"
+
+namespace netbake::generator {
+
+/// "epoch 10 of 16 (the validation error stopped falling)"
+std::string describe_stop(const training_summary& run);
+
+/// What a model keeps of its training. It holds no time, path or thread count, so one seed gives one file.
+std::vector<std::pair<std::string, std::string>> training_record(const fit_result& result);
+
+}  // namespace netbake::generator

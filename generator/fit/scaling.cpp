@@ -1,0 +1,79 @@
+#include "fit/scaling.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace netbake::generator {
+namespace {
+
+/// Turns a map from -1...1 to a column's range into one from standard scores. The moments are taken on -1...1,
+/// where their sums can neither overflow nor cancel.
+void standardize(affine_op& from_unit, std::span<const double> values, std::size_t column) {
+    const std::size_t width = from_unit.gain.size();
+    const std::size_t rows = values.size() / width;
+    const auto above_low = [&](std::size_t row) {
+        return (values[row * width + column] - from_unit.shift[column]) / from_unit.gain[column];
+    };
+    double mean = 0;
+    for (std::size_t row = 0; row < rows; ++row) mean += above_low(row);
+    mean /= static_cast<double>(rows);
+    double squares = 0;
+    for (std::size_t row = 0; row < rows; ++row) squares += (above_low(row) - mean) * (above_low(row) - mean);
+
+    from_unit.offset[column] = 0;
+    from_unit.shift[column] += mean * from_unit.gain[column];
+    from_unit.gain[column] *= std::sqrt(squares / static_cast<double>(rows));
+}
+
+}  // namespace
+
+std::vector<value_range> column_ranges(std::span<const double> values, std::size_t width) {
+    std::vector<value_range> ranges;
+    for (const double first : values.first(width)) ranges.push_back({first, first});
+    for (std::size_t i = width; i < values.size(); ++i) {
+        value_range& range = ranges[i % width];
+        range = {std::min(range.low, values[i]), std::max(range.high, values[i])};
+    }
+    return ranges;
+}
+
+std::optional<affine_op> output_scaling_for(scaling kind, std::span<const double> targets, std::size_t width) {
+    if (kind == scaling::none) return std::nullopt;
+    affine_op map;
+    for (const auto& [low, high] : column_ranges(targets, width)) {
+        map.offset.push_back(low == high ? 0 : -1);
+        map.gain.push_back((high - low) / 2);
+        map.shift.push_back(low);
+    }
+    for (std::size_t column = 0; column < width; ++column) {
+        if (kind == scaling::standard && map.gain[column] != 0) standardize(map, targets, column);
+    }
+    return map;
+}
+
+std::optional<affine_op> input_scaling_for(scaling kind, std::span<const double> inputs, std::size_t width) {
+    const std::optional<affine_op> to_user_units = output_scaling_for(kind, inputs, width);
+    if (!to_user_units) return std::nullopt;
+    return inverse(*to_user_units);
+}
+
+affine_op inverse(const affine_op& map) {
+    affine_op undo{.offset = map.shift, .gain = map.gain, .shift = map.offset};
+    for (std::size_t i = 0; i < undo.gain.size(); ++i) {
+        if (map.gain[i] == 0) {
+            undo.offset[i] = 0;  // the constant is of no use, and may be too large for a float
+        } else {
+            undo.gain[i] = 1 / map.gain[i];
+        }
+    }
+    return undo;
+}
+
+void apply_scaling(const affine_op& map, std::span<double> values) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::size_t column = i % map.gain.size();
+        values[i] = (values[i] - map.offset[column]) * map.gain[column] + map.shift[column];
+    }
+}
+
+}  // namespace netbake::generator

@@ -1,0 +1,173 @@
+#include "fit/trainer_settings.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "support/choices.hpp"
+#include "support/numbers.hpp"
+
+namespace netbake::generator {
+namespace {
+
+template <class... Trainers>
+constexpr auto name_each(std::type_identity<std::variant<Trainers...>>) {
+    return std::array{named<any_trainer>{Trainers::name, Trainers{}}...};
+}
+
+constexpr auto trainers = name_each(std::type_identity<any_trainer>{});
+constexpr auto performance_names =
+    std::to_array<named<performance>>({{"mse", performance::mse}, {"sse", performance::sse}});
+constexpr auto criterion_names =
+    std::to_array<named<criterion>>({{"e_rme", criterion::e_rme}, {"e_max", criterion::e_max}});
+
+constexpr allowed_values above_one{[](double x) { return x > 1; }, "a number above 1"};
+constexpr allowed_values one_or_more{[](double x) { return x >= 1; }, "a number from 1 up"};
+constexpr allowed_values shrinking{[](double x) { return x > 0 && x <= 1; }, "a number above 0 and at most 1"};
+constexpr allowed_values fraction{[](double x) { return x >= 0 && x < 1; }, "a number from 0 to below 1"};
+
+/// One field of a trainer or of its rules, seen as text.
+struct parameter {
+    std::string_view name;
+    std::string value;
+    std::function<void(std::string_view)> assign;
+};
+
+parameter real(std::string_view name, double& field, allowed_values allowed) {
+    return {name, fmt::to_string(field),
+            [=, &field](std::string_view text) { field = parse_real(text, name, allowed); }};
+}
+
+template <class Count>
+parameter count(std::string_view name, Count& field, std::uint64_t least) {
+    return {name, fmt::to_string(field),
+            [=, &field](std::string_view text) { field = parse_count(text, name, least); }};
+}
+
+template <class Value, std::size_t Count>
+parameter word(std::string_view name, Value& field, const std::array<named<Value>, Count>& names) {
+    return {name, std::string(name_in(names, field)),
+            [=, &field](std::string_view text) { field = choose(names, text, name); }};
+}
+
+/// A trainer that has no choice of performance still takes the one it uses, as scripts from the toolbox state it.
+parameter fixed_performance(const any_trainer& trainer) {
+    const std::string_view only = name_in(performance_names, performance_of(trainer));
+    return {"performance", std::string(only), [only, owner = name_of(trainer)](std::string_view text) {
+                if (ascii_lowercase(text) == only) return;
+                throw error(fmt::format("performance is {}, but {} always uses {}", in_quotes(text), owner, only));
+            }};
+}
+
+template <class Trainer>
+std::vector<parameter> own_parameters(Trainer& t) {
+    std::vector<parameter> list;
+    const auto add = [&](parameter each) { list.push_back(std::move(each)); };
+    if constexpr (requires { t.lr; }) add(real("lr", t.lr, above_zero));
+    if constexpr (requires { t.lr_inc; }) {
+        add(real("lr_inc", t.lr_inc, one_or_more));
+        add(real("lr_dec", t.lr_dec, shrinking));
+        add(real("max_perf_inc", t.max_perf_inc, one_or_more));
+    }
+    if constexpr (requires { t.mc; }) add(real("mc", t.mc, fraction));
+    if constexpr (requires { t.delta0; }) {
+        add(real("delta0", t.delta0, above_zero));
+        add(real("delt_inc", t.delt_inc, one_or_more));
+        add(real("delt_dec", t.delt_dec, shrinking));
+        add(real("deltamax", t.deltamax, above_zero));
+    }
+    if constexpr (requires { t.sigma; }) {
+        add(real("sigma", t.sigma, above_zero));
+        add(real("lambda", t.lambda, above_zero));
+    }
+    if constexpr (requires { t.mu; }) {
+        add(real("mu", t.mu, above_zero));
+        add(real("mu_dec", t.mu_dec, shrinking));
+        add(real("mu_inc", t.mu_inc, above_one));
+        add(real("mu_max", t.mu_max, above_zero));
+    }
+    if constexpr (requires { t.beta1; }) {
+        add(real("beta1", t.beta1, fraction));
+        add(real("beta2", t.beta2, fraction));
+        add(real("epsilon", t.epsilon, above_zero));
+        add(count("batch_size", t.batch_size, 1));
+        add(count("seed", t.seed, 0));
+    }
+    if constexpr (requires { t.weight_decay; }) add(real("weight_decay", t.weight_decay, zero_or_more));
+    if constexpr (requires { t.criterion; }) add(word("criterion", t.criterion, criterion_names));
+    if constexpr (requires { t.performance; }) {
+        add(word("performance", t.performance, performance_names));
+    } else {
+        add(fixed_performance(t));
+    }
+    return list;
+}
+
+/// The result points into the settings. Rules that are unset take their defaults here, to have a value to point to.
+std::vector<parameter> parameters_of(trainer_settings& settings) {
+    std::vector<parameter> list = std::visit([](auto& trainer) { return own_parameters(trainer); }, settings.trainer);
+    const stop_rules defaults = default_rules(settings.trainer);
+    const auto rule = [&](auto field) -> auto& {
+        if (!(settings.rules.*field)) settings.rules.*field = defaults.*field;
+        return *(settings.rules.*field);
+    };
+    list.push_back(count("epochs", rule(&stop_rules::epochs), 0));
+    list.push_back(real("goal", rule(&stop_rules::goal), zero_or_more));
+    if (defaults.min_grad) list.push_back(real("min_grad", rule(&stop_rules::min_grad), zero_or_more));
+    if (defaults.max_fail) list.push_back(count("max_fail", rule(&stop_rules::max_fail), 1));
+    return list;
+}
+
+}  // namespace
+
+std::vector<std::string_view> trainer_names() {
+    std::vector<std::string_view> names(trainers.size());
+    std::ranges::transform(trainers, names.begin(), &named<any_trainer>::name);
+    return names;
+}
+
+any_trainer trainer_named(std::string_view name) { return choose(trainers, name, "--algorithm"); }
+
+std::string_view name_of(const any_trainer& trainer) { return trainers.at(trainer.index()).name; }
+
+performance performance_of(const any_trainer& trainer) {
+    const auto of = []<class Trainer>(const Trainer& each) {
+        if constexpr (requires { each.performance; }) {
+            return each.performance;
+        } else {
+            return std::is_same_v<Trainer, online> || std::is_same_v<Trainer, adam> ? performance::mse
+                                                                                    : performance::sse;
+        }
+    };
+    return std::visit(of, trainer);
+}
+
+stop_rules default_rules(const any_trainer& trainer) {
+    return std::visit([]<class Trainer>(const Trainer&) { return Trainer::defaults; }, trainer);
+}
+
+void apply_setting(trainer_settings& settings, std::string_view assignment) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == assignment.npos) {
+        throw error(fmt::format("--set is {}, but must be NAME=VALUE", in_quotes(assignment)),
+                    "as in --set max_fail=20");
+    }
+    const std::string name = ascii_lowercase(assignment.substr(0, equals));
+    std::vector<std::string_view> names;
+    for (const parameter& each : parameters_of(settings)) {
+        if (each.name == name) return each.assign(assignment.substr(equals + 1));
+        names.push_back(each.name);
+    }
+    throw error(fmt::format("{} has no parameter {}", name_of(settings.trainer), in_quotes(name)),
+                fmt::format("set {}, or choose another --algorithm", one_of(names)));
+}
+
+std::string describe_settings(trainer_settings settings) {
+    std::vector<std::string> words;
+    for (const parameter& each : parameters_of(settings)) words.push_back(fmt::format("{}={}", each.name, each.value));
+    return fmt::to_string(fmt::join(words, " "));
+}
+
+}  // namespace netbake::generator

@@ -1,0 +1,36 @@
+#pragma once
+
+/// Trainers and their parameters by name.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/engine.hpp"
+
+namespace netbake::generator {
+
+struct trainer_settings {
+    any_trainer trainer;
+    stop_rules rules{};
+};
+
+std::vector<std::string_view> trainer_names();
+
+/// The trainer with its default parameters.
+any_trainer trainer_named(std::string_view name);
+
+std::string_view name_of(const any_trainer& trainer);
+
+/// How the trainer adds up squared errors.
+performance performance_of(const any_trainer& trainer);
+
+stop_rules default_rules(const any_trainer& trainer);
+
+/// Applies "NAME=VALUE" to a parameter or a stopping rule. Refuses one that this trainer lacks.
+void apply_setting(trainer_settings& settings, std::string_view assignment);
+
+/// Every parameter and rule, as words that `apply_setting` takes: "mu=0.001 mu_dec=0.1 ...".
+std::string describe_settings(trainer_settings settings);
+
+}  // namespace netbake::generator
