@@ -1,0 +1,114 @@
+#include <cmath>
+
+#include "fit/fit.hpp"
+#include "formats/json_model.hpp"
+#include "model/layer_stack.hpp"
+#include "support/failure.hpp"
+
+using namespace netbake;
+using namespace netbake::generator;
+using namespace netbake::testing;
+using doctest::Approx;
+
+namespace {
+
+/// A sine of amplitude 500 around 2000, with a ripple that no small network can follow.
+dataset wave() {
+    dataset data{{{"x"}}, {{"y"}}, 80, {}, {}, {}};
+    for (int row = 0; row < 80; ++row) {
+        data.inputs.push_back(row);
+        data.targets.push_back(2000 + 500 * std::sin(row / 12.0) + 10 * std::sin(row * row));
+    }
+    return data;
+}
+
+fit_result fit(const dataset& data, const fit_options& options = {}) {
+    return fit_model(untrained_model(data, std::array<std::size_t, 1>{4}, activation::tansig), data, options);
+}
+
+}  // namespace
+
+TEST_CASE("errors are in the target's units, and the best restart is kept") {
+    const fit_result result = fit(wave(), {.records_test_history = true});
+    REQUIRE(result.errors.size() == 3);
+    CHECK(result.errors[2].errors.outputs[0].rmse < 20);
+    for (const auto& run : result.restarts.runs) CHECK(score_of(result.chosen_run()) <= score_of(*run));
+    CHECK(score_of(*result.restarts.runs[0]) != score_of(*result.restarts.runs[1]));
+
+    REQUIRE(result.restarts.history.size() == result.chosen_run().epochs + 1);
+    const epoch_errors& kept = result.restarts.history[result.chosen_run().chosen_epoch];
+    const double gain = to_layer_stack(result.trained.network).output_scaling->gain[0];
+    const std::array scaled_mse{kept.training, *kept.validation, *kept.test};
+    for (std::size_t i = 0; i < 3; ++i)
+        CHECK(result.errors[i].errors.outputs[0].rmse == Approx(gain * std::sqrt(scaled_mse[i])));
+}
+
+TEST_CASE("one seed gives one model whatever the thread count") {
+    for (const any_trainer& trainer : {any_trainer{trainlm{}}, any_trainer{adam{.lr = 0.01, .batch_size = 8}}}) {
+        const auto saved = [&](std::size_t threads, std::uint64_t seed) {
+            return format_json_model(fit(wave(), {.training = {trainer, {"epochs=30"}, 6, threads, seed}}).trained);
+        };
+        CHECK(saved(1, 7) == saved(5, 7));
+        CHECK(saved(1, 7) != saved(1, 8));
+    }
+}
+
+TEST_CASE("the test rows never affect the network") {
+    dataset data = wave();
+    const fit_result before = fit(data);
+    for (const std::size_t row : before.split.test) data.inputs[row] = data.targets[row] = 1e6;
+    const std::vector<double> probes{3, 40, 77};
+    CHECK(evaluate(fit(data).trained.network, probes) == evaluate(before.trained.network, probes));
+}
+
+TEST_CASE("a validation table gives its share of the rows to training") {
+    const dataset data = wave();
+    const fit_result result = fit(data, {.validation = &data});
+    CHECK(result.errors[0].errors.rows == 68);
+    CHECK(result.errors[1].errors.rows == 80);
+    CHECK(result.errors[2].errors.rows == 12);
+}
+
+TEST_CASE("a stop keeps the best state so far, even of a trainer that returns its last") {
+    int epochs_left = 25;
+    fit_options options{.training = {.trainer = online{.lr = 0.3}, .threads = 1}};
+    options.control.should_stop = [&] { return --epochs_left <= 0; };
+    const fit_result result = fit(wave(), options);
+    CHECK(result.chosen_run().stopped_by == stop_reason::interrupted);
+    CHECK_FALSE(result.restarts.runs[1]);
+    const double gain = to_layer_stack(result.trained.network).output_scaling->gain[0];
+    const double lowest = *std::ranges::min(result.restarts.history, {}, &epoch_errors::validation).validation;
+    CHECK(result.errors[1].errors.outputs[0].rmse == Approx(gain * std::sqrt(lowest)));
+}
+
+TEST_CASE("divergence is an error, also where another rule stops it before it overflows") {
+    for (const any_trainer& trainer :
+         std::array<any_trainer, 3>{traingd{.lr = 5}, trainbp{.lr = 5}, online{.lr = 50}}) {
+        check_says(failure_of([&] { fit(wave(), {.training = {.trainer = trainer}}); }), "diverged");
+    }
+}
+
+TEST_CASE("a column that overflows when scaled is named") {
+    dataset data = wave();
+    data.inputs[0] = -1.7e308;
+    data.inputs[1] = 1.7e308;
+    check_says(failure_of([&] { fit(data, {.shares = {0, 0}}); }), R"(column "x" cannot be scaled)");
+}
+
+TEST_CASE("the measures match figures worked by hand") {
+    const model identity{to_graph({{{1, 1, activation::purelin, false}}, {1}})};
+    const std::array inputs{1.0, 2.0, 3.0};
+    const std::array targets{1.0, 5.0, 9.0};
+    const output_errors errors = measure_errors(identity, {inputs.data(), targets.data(), 3}).outputs.at(0);
+    CHECK(errors.rmse == Approx(std::sqrt(15.0)));
+    CHECK(errors.mean_absolute == Approx(3));
+    CHECK(errors.largest == 6);
+    CHECK(*errors.r_squared == Approx(1 - 45.0 / 32));
+
+    const model classifier{
+        to_graph({{{1, 2, activation::softmax, false}}, {std::log(3.0), 0}}), {}, {{"c", {"a", "b"}}}};
+    const std::array labels{1.0, 0.0, 0.0, 1.0};  // the outputs are 3/4, 1/4 and 9/10, 1/10
+    const class_errors classes = *measure_errors(classifier, {inputs.data(), labels.data(), 2}).classes;
+    CHECK(classes.accuracy == 0.5);
+    CHECK(classes.cross_entropy == Approx(-(std::log(0.75) + std::log(0.1)) / 2));
+}

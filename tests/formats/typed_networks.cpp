@@ -1,0 +1,82 @@
+#include <netbake/generator.hpp>
+#include <netbake/netbake.hpp>
+
+#include "formats/formats.hpp"
+#include "support/failure.hpp"
+
+using namespace netbake;
+using namespace netbake::testing;
+
+namespace {
+
+/// One neuron of weight 1, between an input of `low`...`low` + 10 and an output of 100...200.
+std::filesystem::path write_scaled(const scratch_folder& folder, const std::string& low, const std::string& layer) {
+    return folder.write("scaled.json", R"({"format": "netbake", "version": 1,
+        "input_scaling": {"offset": [)" + low +
+                                           R"(], "gain": [0.2], "shift": [-1]},
+        "output_scaling": {"offset": [-1], "gain": [50], "shift": [100]},
+        "layers": [{"weights": [[1]], )" + layer +
+                                           "}]}");
+}
+
+const std::string linear_layer = R"("bias": [0], "activation": "purelin")";
+
+template <class Network>
+std::string refusal(const std::filesystem::path& file) {
+    return failure_of([&] { read<Network>(file); });
+}
+
+}  // namespace
+
+TEST_CASE_TEMPLATE("a typed network comes back as it was written", Scalar, float, double) {
+    using gate = network<Scalar, input<2>, dense<4, tansig>, dense<1, logsig, no_bias>>;
+    const scratch_folder folder;
+    const gate net = gate::random(1);
+    write(net, folder / "gate.json");
+    CHECK(read<gate>(folder / "gate.json").parameters == net.parameters);
+    check_says(folder.read("gate.json"), std::is_same_v<Scalar, float> ? "f32" : "f64");
+}
+
+TEST_CASE("another shape is refused with the declaration that would fit") {
+    const scratch_folder folder;
+    write(network<double, input<2>, dense<3, relu, no_bias>>::random(1), folder / "m.json");
+    check_says(refusal<network<double, input<2>, dense<3, relu>>>(folder / "m.json"),
+               "m.json: the model is input<2>, dense<3, relu, no_bias>, but the network is input<2>, dense<3, relu>");
+}
+
+TEST_CASE("scaling is folded in, so the network works in the user's units") {
+    const scratch_folder folder;
+    using line = network<double, input<1>, dense<1, purelin>>;
+    CHECK(read<line>(write_scaled(folder, "0", linear_layer))({2.5})[0] == doctest::Approx(125));
+    CHECK(read<line>(write_scaled(folder, "736787", linear_layer))({736789.5})[0] == doctest::Approx(125));
+
+    const auto file = folder.write("deep.json", R"({"format": "netbake", "version": 1,
+        "input_scaling": {"offset": [3, -7], "gain": [0.2, 0.5], "shift": [-1, 0.25]},
+        "output_scaling": {"offset": [-1, 0.5], "gain": [50, 3], "shift": [100, -4]},
+        "layers": [{"weights": [[0.5, -1], [2, 0.25]], "bias": [0.3, 0.1], "activation": "tansig"},
+                   {"weights": [[1, -2], [0.5, 3]], "bias": [0.7, -0.2], "activation": "purelin"}]})");
+    const auto folded = read<network<double, input<2>, dense<2, tansig>, dense<2, purelin>>>(file)({6.0, -8.0});
+    const auto expected = generator::evaluate(generator::load_model(file).network, std::array{6.0, -8.0});
+    for (const std::size_t i : {0U, 1U}) CHECK(folded[i] == doctest::Approx(expected[i]).epsilon(1e-12));
+}
+
+TEST_CASE("scaling that cannot be folded in is refused, never dropped") {
+    const scratch_folder folder;
+    check_says(refusal<network<double, input<1>, dense<1, tansig>>>(
+                   write_scaled(folder, "0", R"("bias": [0], "activation": "tansig")")),
+               "the last layer is not purelin");
+    check_says(refusal<network<double, input<1>, dense<1, purelin, no_bias>>>(
+                   write_scaled(folder, "0", R"("activation": "purelin")")),
+               "the first layer has no bias");
+    check_says(refusal<network<float, input<1>, dense<1, purelin>>>(write_scaled(folder, "736787", linear_layer)),
+               "varies too little around 736787 for the digits of a float");
+}
+
+TEST_CASE("a weight that the type cannot hold, and an unknown extension, are refused") {
+    const scratch_folder folder;
+    network<double, input<1>, dense<1, purelin>> net{};
+    net.parameters[0] = 1e300;
+    write(net, folder / "m.json");
+    check_says(refusal<network<float, input<1>, dense<1, purelin>>>(folder / "m.json"), "layer 1 holds 1e+300");
+    check_says(failure_of([&] { write(net, folder / "m.txt"); }), "must end in .json");
+}

@@ -1,0 +1,77 @@
+#include "tool/session.hpp"
+
+using namespace netbake::testing;
+
+TEST_CASE("bad input gets one message, a failing status, and changes no file") {
+    const session user;
+    user.succeed("netbake train pump.csv --epochs 2 -o m.json -o m.hpp; head -c 900 m.json > cut.json");
+    user.succeed("ln -s pump.csv alias.json");
+    user.write("ragged.csv", "a,b,c\n1,2,3\n4,5\n6,7,8\n");
+    const auto write_model = [&](const std::string& name, std::string_view weights) {
+        user.write(name, fmt::format(R"({{"format": "netbake", "version": 1, "layers": [
+            {{"weights": [[1], [2]], "activation": "tanh"}}, {{"weights": [[{}]], "activation": "linear"}}]}})",
+                                     weights));
+    };
+    write_model("mismatch.json", "1, 2, 3");
+    write_model("nan.json", "1, NaN");
+    write_model("huge.json", "1, 1e300");
+
+    const std::string train = "netbake train pump.csv -o m.json -o new.hpp ";
+    const std::pair<std::string, std::string_view> cases[] = {
+        {"netbake train absent.csv -o m.json", "absent.csv"},
+        {"netbake train ragged.csv -o m.json", "ragged.csv:3"},
+        {train + "--target height", "height"},
+        {"netbake predict absent.json pump.csv", "absent.json: cannot be read"},
+        {"netbake predict pump.csv m.json", "pump.csv: the name of a model file must end in .json"},
+        {"netbake generate cut.json -o m.hpp", "cut off"},
+        {"netbake generate mismatch.json -o m.hpp", "mismatch.json: layer 2"},
+        {"netbake generate nan.json -o m.hpp", "nan.json:2: layer 2"},
+        {"netbake generate huge.json -o m.json -o m.hpp", "layer 2"},
+        {"netbake generate m.json -o m.hpp --precision f16", "--precision"},
+        {"ulimit -f 8; " + train + "--epochs 3", "new.hpp: cannot be written"},
+        {train + "--epochs 3 > /dev/full", "standard output"},
+        {"netbake predict m.json pump.csv > /dev/full", "No space left"},
+        {"netbake inspect m.json > /dev/full", "No space left"},
+        {train + "-o m.txt", "m.txt: the name of an output must end in"},
+        {train + "-o absent/m.json", "there is no folder"},
+        {train + "-o alias.json", "it would replace the table pump.csv"},
+        {train + "--algorithm traingd --set lr=10", "diverged"},
+        {train + "--algorithm trainlm --hidden 1000,1000", "--algorithm trainscg needs"},
+        {train + "--hidden 100000,100000", "more than the limit"},
+        {train + "--hidden 5,,5", "--hidden"},
+        {train + "--algorithm sgd", "must be online, trainbp"},
+        {train + "--activation softmax", "only the last layer"},
+        {train + "--set lr=0.1", "trainlm has no parameter"},
+        {train + "--split 80,20,20", "add up to 100"},
+        {train + "--restarts 0", "--restarts"},
+        {train + "--seed -1", "--seed"},
+        {train + "--time nan", "--time"},
+        {train + "--init m.json --hidden 4", "contradicts m.json"},
+        {train + "--init m.json --scale none", "contradicts m.json"},
+        {train + "--hiden 4", "--hiden"},
+        {"netbake train pump.csv", "--output is required"},
+        {"netbake trian", R"("trian" is not a command)"},
+        {R"(netbake inspect $'\e[2J.json')", R"(\x1b[2J.json)"},
+    };
+
+    const auto state_of_files = [&] { return user.succeed("ls -A; cksum *").out; };
+    const std::string before = state_of_files();
+    for (const auto& each : cases) {
+        INFO(each.first);
+        const command_result result = user.shell(each.first);
+        CHECK((result.status == 1 || result.status == 2));
+        CHECK(result.err.starts_with("netbake: error: "));
+        CHECK(std::ranges::count(result.err, '\n') <= 2);
+        check_says(result.err, each.second);
+        CHECK(state_of_files() == before);
+    }
+}
+
+TEST_CASE("a bad output is refused before training starts") {
+    const session user;
+    for (const std::string output : {"m.txt", "absent/m.json"}) {
+        const command_result result = user.shell("netbake train pump.csv -o " + output);
+        CHECK(result.status == 1);
+        CHECK(result.out.empty());
+    }
+}

@@ -1,0 +1,159 @@
+#include <cmath>
+
+#include "tool/session.hpp"
+
+using namespace netbake::testing;
+using doctest::Approx;
+
+namespace {
+
+const std::string shared_data = NETBAKE_SOURCE_DIR "/../shared/data/";
+
+/// Reads rows of inputs followed by one target, and prints the header's predictions.
+constexpr std::string_view predicting_program = R"(
+#include <cstdio>
+#include "m.hpp"
+int main() {
+    std::FILE* const table = std::fopen("table.csv", "r");
+    if (!m::self_test() || std::fscanf(table, "%*[^\n]") != 0) return 1;
+    std::puts("y");
+    for (float x[m::input_count + 1], y[1];; std::printf("%.9g\n", y[0])) {
+        for (float& cell : x) if (std::fscanf(table, "%f,", &cell) != 1) return 0;
+        m::predict(x, y);
+    }
+})";
+
+/// Trains on table.csv, and returns what `train` printed.
+std::string check_header_agrees_with_predict(const session& user, const std::string& options, double tolerance) {
+    std::string printed = user.succeed("netbake train table.csv -o m.json -o m.hpp " + options).out;
+    const std::vector<double> expected = numbers_in(user.succeed("netbake predict m.json table.csv").out);
+    const command_result program = compile_and_run(user, predicting_program, "-std=c++17 -O1");
+    INFO(program.err);
+    REQUIRE(program.succeeded());
+    CHECK(expected.size() == printed_figure(printed, "training", 0) + 2 * printed_figure(printed, "test", 0));
+    CHECK(std::ranges::equal(numbers_in(program.out), expected,
+                             [&](double a, double b) { return std::abs(a - b) < tolerance; }));
+    return printed;
+}
+
+}  // namespace
+
+TEST_CASE("a table becomes a header that predicts as the tool does") {
+    const session user;
+    user.succeed("cp pump.csv table.csv");
+    const std::string printed = check_header_agrees_with_predict(user, "--epochs 50 --restarts 2", 1e-3);
+    for (const char* part : {"pressure_kpa", "regress", "3-10-1", "trainlm"}) check_says(printed, part);
+    CHECK(printed_figure(printed, "test", 1) < 1);
+
+    const std::string header = user.read("m.hpp");
+    user.succeed("netbake generate m.json -o m.hpp -o copy.json");
+    CHECK(user.read("m.hpp") == header);
+    CHECK(user.read("copy.json") == user.read("m.json"));
+}
+
+TEST_CASE("concrete.csv trains with the defaults" * doctest::skip(!std::filesystem::exists(shared_data))) {
+    const session user;
+    std::filesystem::copy(shared_data + "concrete.csv", user / "table.csv");
+    CHECK(printed_figure(check_header_agrees_with_predict(user, "", 1e-3), "test", 1) < 7.5);
+}
+
+TEST_CASE("an input far from zero costs the float header no accuracy") {
+    const session user;
+    std::string table = "day,level\n";
+    for (int row = 0; row <= 64; ++row) table += fmt::format("{},{}\n", 736787 + row / 8.0, std::sin(row / 16.0));
+    user.write("table.csv", table);
+    CHECK(printed_figure(check_header_agrees_with_predict(user, "--hidden 4 --epochs 50", 1e-5), "test", 1) < 0.01);
+}
+
+TEST_CASE("predict and inspect work in the user's units") {
+    const session user;
+    user.write("m.json", R"({"format": "netbake", "version": 1,
+        "input_scaling": {"offset": [0], "gain": [0.2], "shift": [-1]},
+        "output_scaling": {"offset": [-1], "gain": [50], "shift": [100]},
+        "layers": [{"weights": [[1]], "activation": "linear"}]})");
+    user.write("x.csv", "x\n2.5\n");
+    user.write("xy.csv", "x,y\n2.5,128\n");
+    CHECK(numbers_in(user.succeed("netbake predict m.json x.csv").out) == std::vector{125.0});
+    const std::string printed = user.succeed("netbake inspect m.json --data xy.csv").out;
+    for (const char* part : {"purelin, no bias", "parameters     1\n", "multiply-adds", "flash", "RAM"})
+        check_says(printed, part);
+    CHECK(printed_figure(printed, "xy.csv", 1) == 3);
+}
+
+TEST_CASE("text targets are classified, and constant columns do no harm") {
+    const session user;
+    std::string table = "x,ambient,size\n";
+    for (int row = 0; row < 90; ++row) table += fmt::format("{},1e300,{}\n", row + row / 30 * 10, "SML"[row / 30]);
+    user.write("sizes.csv", table);
+    const std::string printed = user.succeed("netbake train sizes.csv -o m.json").out;
+    for (const char* part : {"classify", "cross-entropy"}) check_says(printed, part);
+    CHECK(printed_figure(printed, "test", 1) == 1);
+}
+
+TEST_CASE("several targets are named in a list, where a comma in brackets belongs to a name") {
+    const session user;
+    user.write("t.csv", "\"a (m, dry)\",b,x\n0,1,0\n2,0,1\n4,-1,2\n");
+    user.succeed("netbake train t.csv --target 'a (m, dry), b' --hidden 0 --split 1,0,0 -o m.json");
+    const std::vector<double> predicted = numbers_in(user.succeed("netbake predict m.json t.csv").out);
+    CHECK(predicted.at(4) == Approx(4));
+    CHECK(predicted.at(5) == Approx(-1));
+}
+
+TEST_CASE("--init keeps the weights and scaling, and goes on from them") {
+    const session user;
+    const std::string first =
+        user.succeed("netbake train pump.csv --hidden 3 --epochs 3 --scale standard -o a.json").out;
+    user.succeed("head -50 pump.csv > few.csv; netbake train few.csv --init a.json --epochs 0 -o b.json");
+    CHECK(user.succeed("netbake predict a.json pump.csv").out == user.succeed("netbake predict b.json pump.csv").out);
+    const std::string second = user.succeed("netbake train pump.csv --init a.json --epochs 20 -o a.json").out;
+    check_says(second, "1 run\n");
+    CHECK(printed_figure(second, "training", 1) < printed_figure(first, "training", 1));
+}
+
+TEST_CASE("a decimal-comma locale gives the same files") {
+    const session user;
+    const std::string train = "netbake train ../pump.csv --epochs 5 --set mu=0.5 -o m.json -o m.hpp";
+    user.succeed("localedef -i de_DE -f ISO-8859-1 ./de_DE; mkdir plain comma; cd plain;" + train);
+    user.succeed("export LOCPATH=$PWD; export LC_ALL=de_DE; [ $(locale decimal_point) = , ] && cd comma &&" + train);
+    user.succeed("diff -r plain comma");
+}
+
+TEST_CASE("Ctrl-C and --time keep the best model so far") {
+    const std::string endless = "netbake train pump.csv --algorithm online --epochs 1e9 -o m.json";
+    const session user;
+    SUBCASE("--time") { check_says(user.succeed(endless + " --time 0.2").err, "time is up"); }
+    SUBCASE("Ctrl-C") {
+        // The first line of output shows that training has begun.
+        check_says(user.succeed("mkfifo out; " + endless + " > out & read -r < out; kill -INT $!; wait $!").err,
+                   "interrupted");
+    }
+    CHECK(printed_figure(user.succeed("netbake inspect m.json --data pump.csv").out, "pump.csv", 1) < 50);
+}
+
+TEST_CASE("the progress bar appears on a terminal only") {
+    const session user;
+    const std::string train = "netbake train pump.csv --epochs 5 -o m.json";
+    CHECK_FALSE(contains(user.succeed(train).err, "\r"));
+    check_says(user.succeed("script -qec '" + train + "' /dev/null").out, "\r[");
+}
+
+TEST_CASE("a reader that leaves early costs neither the model nor an error message") {
+    const session user;
+    const std::string closed_pipe = "exec 3> >(true); wait $!; ";
+    user.succeed(closed_pipe + "netbake train pump.csv --epochs 5 -o m.json >&3; test -s m.json");
+    CHECK(user.shell(closed_pipe + "netbake predict m.json pump.csv >&3").err.empty());
+}
+
+TEST_CASE("there is a version, and help with an example for each command") {
+    const session user;
+    CHECK(user.succeed("netbake --version").out.starts_with("netbake 0."));
+    for (const std::string command : {"train", "predict", "generate", "inspect"}) {
+        check_says(user.succeed("netbake --help").out, command);
+        check_says(user.succeed("netbake " + command + " --help").out, "Example:\n  netbake " + command);
+    }
+}
+
+TEST_CASE("the pump table is what its formula gives") {
+    const session user;
+    CHECK(user.succeed(shell_word(NETBAKE_SOURCE_DIR "/examples/pump/make_table")).out == user.read("pump.csv"));
+}
