@@ -5,7 +5,7 @@
 tool_requirements=(
     'g++=c++' 'gcc=cc' 'cmake=cmake' 'ninja-build=ninja'
     'libboost-dev=<boost/hana.hpp>' 'libfmt-dev=<fmt/core.h>' 'libcli11-dev=<CLI/CLI.hpp>'
-    'nlohmann-json3-dev=<nlohmann/json.hpp>' 'libcsv-dev=<csv.h>'
+    'nlohmann-json3-dev=<nlohmann/json.hpp>' 'libcsv-dev=<csv.h>' 'libutf8proc-dev=<utf8proc.h>'
 )
 test_requirements=(
     'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>' 'libeigen3-dev=<eigen3/Eigen/Core>'
