@@ -24,31 +24,47 @@ struct starting_point {
 };
 
 /// An option that the model already meets is harmless; one that it contradicts must not be dropped in silence.
-void check_agrees_with(const model& given, const train_arguments& arguments, const hidden_layers& hidden,
-                       scaling scale) {
-    const layer_stack stack = to_layer_stack(given.network);
-    const auto layers = std::span(stack.layers).first(stack.layers.size() - 1);
+void check_agrees_with(const layer_stack& given, const train_arguments& arguments, scaling scale) {
     const auto require = [&](const maybe_text& value, std::string_view option, bool agrees) {
         if (!value || agrees) return;
         throw error(
             fmt::format("{} {} contradicts {}, whose layers and scaling --init keeps", option, *value, *arguments.init),
             fmt::format("leave out {} or --init", option));
     };
+    const hidden_layers hidden = parse_hidden_layers(arguments);
+    const auto layers = std::span(given.layers).first(given.layers.size() - 1);
     const auto has_function = [&](const layer_shape& layer) { return layer.function == hidden.function; };
-    const bool is_scaled = stack.input_scaling || stack.output_scaling;
+    const bool is_scaled = given.input_scaling || given.output_scaling;
+    const bool asks_to_classify = parse_columns(arguments.columns).kind == task::classify;
     require(arguments.hidden, "--hidden", std::ranges::equal(layers, hidden.sizes, {}, &layer_shape::neurons));
     require(arguments.activation, "--activation", std::ranges::all_of(layers, has_function));
     require(arguments.scale, "--scale", is_scaled == (scale != scaling::none));
+    require(arguments.columns.task, "--task", asks_to_classify == ends_in_softmax(given.layers));
 }
 
-starting_point load_starting_point(const train_arguments& arguments, const column_choice& columns, scaling scale) {
-    const hidden_layers hidden = parse_hidden_layers(arguments);
-    if (arguments.init) {
-        model given = load_model(*arguments.init);
-        check_agrees_with(given, arguments, hidden, scale);
-        dataset data = read_table_for(given, arguments.table, targets_are::required, columns);
-        return {std::move(given), std::move(data)};
+/// A softmax model without names takes its labels from the table, if that has one for each output.
+dataset read_table_to_resume(const model& given, bool classifies, const std::string& table,
+                             const column_choice& columns) {
+    if (classifies && given.inputs.empty() && given.outputs.empty() && columns.targets.size() <= 1) {
+        dataset data = read_training_table(table, {columns.targets, columns.ignored, task::classify});
+        const bool inputs_fit = data.inputs.size() == data.rows * given.network.input_count();
+        if (inputs_fit && data.target_columns.front().width() == given.network.output_count()) return data;
     }
+    return read_table_for(given, table, targets_are::required, columns);
+}
+
+starting_point resume(const train_arguments& arguments, const column_choice& columns, scaling scale) {
+    model given = load_model(*arguments.init);
+    const layer_stack stack = to_layer_stack(given.network);
+    check_agrees_with(stack, arguments, scale);
+    dataset data = read_table_to_resume(given, ends_in_softmax(stack.layers), arguments.table, columns);
+    if (given.inputs.empty()) given.inputs = data.input_columns;
+    if (given.outputs.empty()) given.outputs = data.target_columns;
+    return {std::move(given), std::move(data)};
+}
+
+starting_point start_afresh(const train_arguments& arguments, const column_choice& columns) {
+    const hidden_layers hidden = parse_hidden_layers(arguments);
     dataset data = read_training_table(arguments.table, columns);
     model blank = untrained_model(data, hidden.sizes, hidden.function);
     return {std::move(blank), std::move(data)};
@@ -58,7 +74,7 @@ void print_plan(const starting_point& from, const training_plan& plan) {
     const std::vector<layer_shape> layers = to_layer_stack(from.start.network).layers;
     print_fact("inputs", list_columns(from.data.input_columns));
     print_fact("target", list_columns(from.data.target_columns));
-    print_fact("task", layers.back().function == activation::softmax ? "classify" : "regress");
+    print_fact("task", ends_in_softmax(layers) ? "classify" : "regress");
     print_fact("network",
                fmt::format("{} {}, {}", layer_sizes(layers), name_in(activation_names, layers.front().function),
                            counted(count_parameters(layers), "parameter")));
@@ -99,7 +115,8 @@ void run_train(const train_arguments& arguments) {
     const std::array<std::filesystem::path, 2> tables{arguments.table, arguments.validation.value_or("")};
     check_outputs(arguments.output.paths(), tables);
 
-    const starting_point from = load_starting_point(arguments, columns, options.scale);
+    const starting_point from =
+        arguments.init ? resume(arguments, columns, options.scale) : start_afresh(arguments, columns);
     print_notes(from.data.notes);
     dataset validation;
     if (arguments.validation) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "model/layer_stack.hpp"
+
 namespace netbake::generator {
 namespace {
 
@@ -71,7 +73,7 @@ double trainer_error(std::span<const layer_shape> layers, std::span<const double
                      performance measure) {
     std::vector<double> outputs(rows.count * layers.back().neurons);
     run_network(layers, parameters, {rows.inputs, rows.count * layers.front().inputs}, outputs);
-    if (layers.back().function == activation::softmax) return mean_cross_entropy(outputs, rows);
+    if (ends_in_softmax(layers)) return mean_cross_entropy(outputs, rows);
     double sum = 0;
     for (std::size_t i = 0; i < outputs.size(); ++i) sum += std::pow(rows.targets[i] - outputs[i], 2);
     return measure == performance::sse ? sum : sum / static_cast<double>(outputs.size());

@@ -27,11 +27,9 @@ split_sets gather(const dataset& data, const row_split& split, const dataset* va
             select_rows(data, split.test)};
 }
 
-bool ends_in_softmax(const layer_stack& stack) { return stack.layers.back().function == activation::softmax; }
-
 void choose_scaling(layer_stack& stack, scaling kind, const row_set& rows) {
     stack.input_scaling = input_scaling_for(kind, rows.inputs, stack.layers.front().inputs);
-    if (!ends_in_softmax(stack))
+    if (!ends_in_softmax(stack.layers))
         stack.output_scaling = output_scaling_for(kind, rows.targets, stack.layers.back().neurons);
 }
 
@@ -65,7 +63,7 @@ split_sets to_network_units(split_sets sets, const layer_stack& stack, const dat
     for (row_set* const rows : {&sets.training, &sets.validation, &sets.test}) {
         if (stack.input_scaling) scale_columns(*stack.input_scaling, rows->inputs, data.input_columns);
         if (stack.output_scaling) scale_columns(inverse(*stack.output_scaling), rows->targets, data.target_columns);
-        if (ends_in_softmax(stack)) check_targets_are_labels(*rows);
+        if (ends_in_softmax(stack.layers)) check_targets_are_labels(*rows);
     }
     return sets;
 }
@@ -83,8 +81,6 @@ restart_results train_stack(const layer_stack& stack, const split_sets& scaled, 
 model trained_model(const model& start, const layer_stack& stack, const dataset& data) {
     model trained = start;
     trained.network = to_graph(stack);
-    if (trained.inputs.empty()) trained.inputs = data.input_columns;
-    if (trained.outputs.empty()) trained.outputs = data.target_columns;
     trained.input_ranges = column_ranges(data.inputs, trained.network.input_count());
     for (std::size_t i = 0; i < start.input_ranges.size(); ++i) {
         value_range& range = trained.input_ranges[i];

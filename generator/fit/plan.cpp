@@ -12,8 +12,6 @@
 namespace netbake::generator {
 namespace {
 
-bool classifies(std::span<const layer_shape> layers) { return layers.back().function == activation::softmax; }
-
 /// Roughly, the multiply-adds of one epoch.
 double epoch_cost(std::span<const layer_shape> layers, std::size_t rows, const any_trainer& trainer) {
     const auto n = static_cast<double>(count_parameters(layers));
@@ -25,7 +23,7 @@ double epoch_cost(std::span<const layer_shape> layers, std::size_t rows, const a
 
 /// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
 trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
-    if (!classifies(layers) && epoch_cost(layers, rows, trainlm{}) <= 2.5e9) return {trainlm{}};
+    if (!ends_in_softmax(layers) && epoch_cost(layers, rows, trainlm{}) <= 2.5e9) return {trainlm{}};
     if (epoch_cost(layers, rows, trainscg{}) <= 1e8) return {trainscg{}};
     return {adam{}};
 }
@@ -36,7 +34,7 @@ std::size_t default_restarts(double cost_of_epoch) {
 }
 
 void check_suits_output(std::span<const layer_shape> layers, const any_trainer& trainer) {
-    if (!classifies(layers) || trains_on_cross_entropy(trainer)) return;
+    if (!ends_in_softmax(layers) || trains_on_cross_entropy(trainer)) return;
     std::vector<std::string_view> suitable = trainer_names();
     std::erase_if(suitable, [](std::string_view name) { return !trains_on_cross_entropy(trainer_named(name)); });
     throw error(fmt::format("{} is defined only for squared errors, but a classifier trains on cross-entropy",

@@ -24,6 +24,10 @@ graph to_graph(const layer_stack& stack);
 
 std::size_t count_parameters(std::span<const layer_shape> layers);
 
+inline bool ends_in_softmax(std::span<const layer_shape> layers) {
+    return layers.back().function == activation::softmax;
+}
+
 /// "3-10-1"
 std::string layer_sizes(std::span<const layer_shape> layers);
 

@@ -110,6 +110,17 @@ TEST_CASE("--init keeps the weights and scaling, and goes on from them") {
     CHECK(printed_figure(second, "training", 1) < printed_figure(first, "training", 1));
 }
 
+TEST_CASE("a softmax model without names takes the table's labels and steps down the cross-entropy") {
+    const session user;
+    user.write("m.json", R"({"format": "netbake", "version": 1,
+        "layers": [{"weights": [[0], [0]], "activation": "softmax"}]})");
+    user.write("t.csv", "x,kind\n1,3\n-1,7\n");
+    user.succeed("netbake train t.csv --init m.json --split 1,0,0 --algorithm traingd --set lr=1 --epochs 1 -o m.json");
+    const std::string predicted = user.succeed("netbake predict m.json t.csv").out;
+    CHECK(predicted.starts_with("p_3,p_7,kind\n"));
+    CHECK(numbers_in(predicted).at(0) == Approx(1 / (1 + std::exp(-1.0))));  // the weights are now 0.5 and -0.5
+}
+
 TEST_CASE("a decimal-comma locale gives the same files") {
     const session user;
     const std::string train = "netbake train ../pump.csv --epochs 5 --set mu=0.5 -o m.json -o m.hpp";
