@@ -35,6 +35,7 @@ text_table output_table(std::span<const split_errors> splits, std::size_t output
 
 std::string list_columns(const std::vector<column>& columns) {
     std::vector<std::string> items;
+    items.reserve(columns.size());
     for (const auto& [name, categories] : columns) {
         items.push_back(categories.empty() ? name : fmt::format("{} ({})", name, fmt::join(categories, ", ")));
     }

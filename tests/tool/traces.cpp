@@ -16,6 +16,7 @@ namespace {
 
 std::string table_of(const json& inputs, const json& targets) {
     std::vector<std::string> names;
+    names.reserve(inputs[0].size() + targets[0].size());
     for (std::size_t i = 0; i < inputs[0].size(); ++i) names.push_back(fmt::format("x{}", i));
     for (std::size_t i = 0; i < targets[0].size(); ++i) names.push_back(fmt::format("y{}", i));
     std::string table = fmt::format("{}\n", fmt::join(names, ","));
