@@ -20,10 +20,7 @@ std::vector<column> named(const std::vector<column>& columns, char letter, std::
     return numbered;
 }
 
-bool has_default_name(const column& each) {
-    const std::string_view name = each.name;
-    return name.starts_with("column") && name.size() > 6 && std::ranges::all_of(name.substr(6), is_digit);
-}
+bool has_default_name(const column& each) { return default_position(each.name).has_value(); }
 
 class binder {
 public:
@@ -56,15 +53,22 @@ private:
     bool goes_by_name() const {
         if (known_.inputs.empty()) return false;
         if (!std::ranges::all_of(inputs_, has_default_name)) return table_.shape().header_line != 0;
-        return std::ranges::all_of(inputs_, [&](const column& input) { return finder_.find(input.name).has_value(); });
+        return std::ranges::all_of(inputs_, [&](const column& input) { return find(input).has_value(); });
     }
 
     /// "T" may stand for the model's "t", unless the model has a "T" as well.
     std::optional<std::size_t> find(const column& wanted) const {
         const auto position = finder_.find(wanted.name);
-        if (!position) return std::nullopt;
+        if (!position) return from_default_name(wanted);
         const std::string& name = table_.shape().names[*position];
         return name == wanted.name || !model_names_.contains(name) ? position : std::nullopt;
+    }
+
+    /// The third column for a model's "column3", if the table has gained a header since.
+    std::optional<std::size_t> from_default_name(const column& wanted) const {
+        if (!std::ranges::all_of(inputs_, has_default_name)) return std::nullopt;
+        const auto position = default_position(wanted.name);
+        return position < table_.shape().names.size() ? position : std::nullopt;
     }
 
     void match_names(std::optional<targets_are> targets) {

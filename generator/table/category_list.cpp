@@ -31,6 +31,7 @@ double category_list::read() {
 void category_list::check(std::size_t rows, std::vector<std::string>& notes) const {
     refuse_numbers();
     refuse_totals_row();
+    refuse_header_row();
     const auto count = static_cast<std::size_t>(std::ranges::count_if(entries_, &entry::kept));
     if ((count > 20 && 2 * count > rows) || (count >= 10 && count == rows)) {
         throw too_many(fmt::format("{} different values in {} rows", count, rows));
@@ -56,10 +57,12 @@ void category_list::refuse_numbers() const {
     if (2 * std::ranges::count_if(entries_, is_word) <= std::ssize(entries_)) {
         throw table_.word_among_numbers(first_word->first_line, column_, first_word->text);
     }
+    const auto is_digit_or_capital = [](char c) { return is_digit(c) || (c >= 'A' && c <= 'Z'); };
     const auto unit = unit_of(first_word->text);
     const auto with_unit =
         std::ranges::count_if(entries_, [&](const entry& each) { return unit_of(each.text) == unit; });
-    if (unit && with_unit > 1 && 2 * with_unit > std::ssize(entries_)) {
+    const bool are_codes = with_unit <= 4 && std::ranges::all_of(first_word->text, is_digit_or_capital);  // 2WD, 4WD
+    if (unit && !are_codes && with_unit > 1 && 2 * with_unit > std::ssize(entries_)) {
         throw bad_entry(*first_word, fmt::format("which is a number with the unit {}", in_quotes(*unit)),
                         "keep only the number in each cell; to have categories, start each with a letter");
     }
@@ -71,6 +74,18 @@ void category_list::refuse_totals_row() const {
     if (column_ == 0 && std::ranges::find(summaries, folded(entries_.back().text)) != summaries.end()) {
         throw bad_entry(entries_.back(), "so the last row looks like a summary of the others",
                         "delete the row; if it is a sample, move it up");
+    }
+}
+
+/// A header such as 400,410,420,species passes for data, but for its word, which no other row has.
+void category_list::refuse_header_row() const {
+    const layout& shape = table_.shape();
+    if (shape.header_line != 0 || entries_.size() < 3 || entries_.front().seen > 1) return;
+    const auto is_common = [](const entry& each) { return each.seen >= 5; };
+    if (entries_.front().first_line == shape.rows.front().line &&
+        std::all_of(entries_.begin() + 1, entries_.end(), is_common)) {
+        throw bad_entry(entries_.front(), "as no other row does, so this line may be a header or a sample",
+                        "start the table with a header that has a letter in each name");
     }
 }
 

@@ -1,6 +1,7 @@
 #include "table/layout.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <set>
 
@@ -26,7 +27,7 @@ bool is_comment(const sample_row& row) {
 /// Tells names from data by comparing a row with the lower half of the sample.
 class header_finder {
 public:
-    explicit header_finder(const sample& top) : top_(top), lower_(std::span(top.rows).subspan(top.rows.size() / 2)) {
+    explicit header_finder(const sample& top) : top_(top), lower_(lower_half(top)) {
         for (std::size_t column = 0; column < top.width; ++column) {
             is_numeric_.push_back(count_cells(lower_, column).is_numeric());
         }
@@ -43,7 +44,7 @@ public:
         int best_grade = 0;
         bool in_new_block = false;
         for (std::size_t row = 0; row < top_.rows.size(); ++row) {
-            cell_list names = as_names(top_.rows[row]);
+            cell_list names = as_names(row);
             if (!best && are_column_numbers(names)) return header{row, std::move(names)};
             if (is_data(top_.rows[row].cells, row)) break;
             in_new_block |= top_.rows[row].follows_empty_row;
@@ -125,13 +126,12 @@ private:
     }
 
     /// Lines a row up with the columns: NumPy puts a # before the names, and R writes nothing over its row numbers.
-    cell_list as_names(const sample_row& row) const {
-        cell_list names = row.cells;
+    cell_list as_names(std::size_t row) const {
+        cell_list names = top_.rows[row].cells;
         if (names.size() == top_.usual_size + 1 && (names.front() == "#" || names.front() == "%")) {
             names.erase(names.begin());
-        } else if (!names.empty() && names.size() + 1 == top_.width &&
-                   (names.size() > 1 || top_.between != separator::comma) &&
-                   counts_rows(static_cast<std::size_t>(&row - top_.rows.data()) + 1)) {
+        } else if (names.size() > 1 && names.size() + 1 == top_.width && row + 3 < top_.rows.size() &&
+                   counts_rows(row + 1)) {
             names.insert(names.begin(), "");
         }
         return names;
@@ -181,31 +181,36 @@ void keep_data_rows(layout& found, std::span<sample_row> rows) {
 void find_decimal_mark(layout& found) {
     std::size_t points = 0;
     std::size_t commas = 0;
-    for (std::size_t column = 0; column < found.names.size(); ++column) {
-        bool has_whole_number = false;
-        bool has_doubtful_point = false;
-        for (const sample_row& row : found.rows) {
-            const std::string& cell = row.cells[column];
+    bool has_whole_number = false;
+    for (const sample_row& row : found.rows) {
+        for (const std::string& cell : row.cells) {
             if (is_missing(cell) || !to_number(cell)) continue;
             const decimal_mark mark = mark_in(cell);
             if (mark == decimal_mark::unknown) {
                 has_whole_number = true;
-            } else if (may_be_thousands(cell)) {
-                has_doubtful_point |= mark == decimal_mark::point;
-            } else {
+            } else if (!may_be_thousands(cell)) {
                 ++(mark == decimal_mark::point ? points : commas);
             }
         }
-        // Semicolons come from the countries that write 1.040 after 987.
-        found.points_may_be_thousands |=
-            has_whole_number && has_doubtful_point && found.between == separator::semicolon;
     }
+    // Spreadsheets that write 1.040 after 987 save with semicolons or tabs. A few rows with tabs are too little to go
+    // on.
+    const bool may_be_grouped =
+        found.between == separator::semicolon || (found.between == separator::tab && found.rows.size() >= 20);
+    found.points_may_be_thousands = may_be_grouped && has_whole_number;
     if (points + commas > 0) found.mark = points >= commas ? decimal_mark::point : decimal_mark::comma;
 }
 
 }  // namespace
 
 std::string default_name(std::size_t column) { return fmt::format("column{}", column + 1); }
+
+std::optional<std::size_t> default_position(std::string_view name) {
+    const std::string_view digits = name.substr(name.find_last_not_of("0123456789") + 1);
+    std::size_t number = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return number > 0 && name == default_name(number - 1) ? std::optional(number - 1) : std::nullopt;
+}
 
 void cell_counts::add(std::string_view cell) {
     const cell_kind kind = kind_of(cell);

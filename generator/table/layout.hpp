@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace netbake::generator::tables {
 struct layout {
     separator between = separator::none;
     decimal_mark mark = decimal_mark::unknown;
-    bool points_may_be_thousands = false;  ///< nothing in the sample tells whether 1.234 is above a thousand
+    bool points_may_be_thousands = false;  ///< while the mark is unknown, 1.234 could be above a thousand
     std::size_t header_line = 0;           ///< 0 where there is no header
     std::size_t lines_above_data = 0;
     std::size_t index_columns = 0;   ///< 1 where each row opens with a row label, which is no part of the data
@@ -28,6 +29,9 @@ layout find_layout(line_reader& lines);
 
 /// The name of a column that has none, counting from 0.
 std::string default_name(std::size_t column);
+
+/// The column that has this default name, if it is one.
+std::optional<std::size_t> default_position(std::string_view name);
 
 /// How many cells of each kind a column has.
 struct cell_counts {

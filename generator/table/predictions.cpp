@@ -21,11 +21,11 @@ namespace {
 
 /// A name or a label as a cell that a terminal and a spreadsheet both take for text.
 std::string as_cell(std::string_view name) {
-    std::string text = printable(name);
+    std::string text = printable(name, "\t\n");
     const std::string_view start = trimmed(text);
-    const bool is_formula = start.size() > 1 && start.find_first_of("=+-@") == 0 && !to_number(start);
+    const bool is_formula = start.size() > 1 && start.find_first_of("=+-@\n") == 0 && !to_number(start);
     if (is_formula) text.insert(text.begin(), '\'');
-    if (text.find_first_of(",;\"") == std::string::npos && trimmed(text) == text) return text;
+    if (text.find_first_of(",;\"\t\n") == std::string::npos && trimmed(text) == text) return text;
     std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '"');
     csv_write(quoted.data(), quoted.size(), text.data(), text.size());
     return quoted;
@@ -83,7 +83,7 @@ private:
         if (labels_.empty()) {
             text_.pop_back();
         } else if (const auto best = std::ranges::max_element(outputs); !std::isnan(*best)) {
-            text_ += labels_[static_cast<std::size_t>(best - outputs.begin())];
+            text_ += labels_.at(static_cast<std::size_t>(best - outputs.begin()));
         }
         text_ += '\n';
     }

@@ -16,9 +16,6 @@ constexpr std::size_t most_rows = 1000;
 constexpr std::size_t enough_rows = 16;
 constexpr std::size_t enough_bytes = std::size_t{256} << 10;
 
-/// The rows that are surely data, whatever stands above the table.
-std::span<const sample_row> lower_half(const sample& top) { return std::span(top.rows).subspan(top.rows.size() / 2); }
-
 /// The commonest size in the lower half; of equals, the commonest of all, and then the first.
 std::size_t usual_size(const sample& top) {
     std::map<std::size_t, std::pair<std::size_t, std::size_t>> votes;
@@ -46,6 +43,7 @@ sample split_with(line_reader& lines, separator between) {
 }
 
 bool is_number(const std::string& cell) { return to_number(cell).has_value(); }
+bool has_number(const sample_row& row) { return std::ranges::any_of(row.cells, is_number); }
 bool is_all_numbers(const sample_row& row) { return !row.cells.empty() && std::ranges::all_of(row.cells, is_number); }
 
 /// Whether the separator is found in most rows and could be what divides them.
@@ -53,20 +51,21 @@ bool is_plausible(const sample& top) {
     const auto most_rows_are = [rows = lower_half(top)](auto test) {
         return 2 * std::ranges::count_if(rows, test) > std::ssize(rows);
     };
-    const auto ends_in_separator = [](const std::string& cell) {
-        return cell.ends_with(',') || cell.ends_with(';') || cell.ends_with('|');
+    const auto holds_separator = [](const std::string& cell) {
+        return cell.find_first_of(",;|") != std::string::npos && kind_of(cell) == cell_kind::word;
     };
     switch (top.between) {
     case separator::none: return most_rows_are(is_all_numbers);
     case separator::spaces:
     case separator::gaps:
         return top.usual_size > 1 &&
-               !most_rows_are([&](const sample_row& row) { return std::ranges::any_of(row.cells, ends_in_separator); });
+               !most_rows_are([&](const sample_row& row) { return std::ranges::any_of(row.cells, holds_separator); });
     default: return top.usual_size > 1;
     }
 }
 
 /// The rows of the table that have another width, and one more if the line that could be its header has.
+/// A separator that sets no number apart starts with half of the rows against it.
 std::size_t count_misfits(const sample& top) {
     if (!is_plausible(top)) return std::numeric_limits<std::size_t>::max();
     const auto misfits = [&](const sample_row& row) {
@@ -74,8 +73,9 @@ std::size_t count_misfits(const sample& top) {
         return row.cells.size() != top.usual_size && !has_width(row.cells, top.width);
     };
     const auto first = std::ranges::find_if_not(top.rows, misfits);
-    const bool misses_header = first != top.rows.begin() && std::ranges::any_of(first->cells, is_number);
-    return static_cast<std::size_t>(std::count_if(first, top.rows.end(), misfits)) + (misses_header ? 1 : 0);
+    const bool misses_header = first != top.rows.begin() && has_number(*first);
+    const std::size_t handicap = std::ranges::any_of(lower_half(top), has_number) ? 0 : lower_half(top).size();
+    return static_cast<std::size_t>(std::count_if(first, top.rows.end(), misfits)) + (misses_header ? 1 : 0) + handicap;
 }
 
 /// In "1,5 2,5" the commas are decimal marks, although every row has as many.

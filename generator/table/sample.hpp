@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,11 @@ struct sample {
     std::size_t width = 0;       ///< and without them
     std::size_t bytes = 0;
 };
+
+/// The rows that are surely data, whatever stands above the table.
+inline std::span<const sample_row> lower_half(const sample& top) {
+    return std::span(top.rows).subspan(top.rows.size() / 2);
+}
 
 /// Splits the top of the file with the separator that explains it best.
 sample take_sample(line_reader& lines);

@@ -107,7 +107,9 @@ error table_reader::unreadable_number(std::size_t column) const {
 
 error table_reader::word_among_numbers(std::size_t line, std::size_t column, std::string_view word) const {
     std::string hint = "correct the cell, or leave it empty to skip the row";
-    if (line == first_data_line_) {
+    if (line != first_data_line_) {
+        hint += "; if the column holds categories, start each with a letter";
+    } else {
         hint += shape_.header_line != 0 ? "; the header is one line, so delete a row of units or a second header"
                                         : "; if this line is the header, put a letter in each name";
     }

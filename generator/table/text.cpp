@@ -51,13 +51,13 @@ std::string folded(std::string_view name) {
     return std::string(trimmed(key));
 }
 
-std::string printable(std::string_view text) {
+std::string printable(std::string_view text, std::string_view harmless) {
     std::string shown;
     for (const char c : text) {
         const auto byte = static_cast<unsigned char>(c);
         const bool second_control_set = shown.ends_with('\xc2') && byte >= 0x80 && byte < 0xa0;
         if (second_control_set) shown.pop_back();
-        if (byte < 0x20 || byte == 0x7f || second_control_set) {
+        if ((byte < 0x20 && harmless.find(c) == std::string_view::npos) || byte == 0x7f || second_control_set) {
             shown += fmt::format("\\x{:02x}", byte);
         } else {
             shown += c;

@@ -25,8 +25,8 @@ std::optional<std::string> composed(std::string_view text);
 /// What is left of a name without its letter case, character widths, and choice of spaces or underscores.
 std::string folded(std::string_view name);
 
-/// The text with control characters spelled out, so that it cannot steer a terminal.
-std::string printable(std::string_view text);
+/// The text with control characters spelled out, but for the harmless ones given, so that it cannot steer a terminal.
+std::string printable(std::string_view text, std::string_view harmless = {});
 
 /// The text for a message: printable, in quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);
