@@ -7,6 +7,7 @@
 #include <functional>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include <netbake/layer_shape.hpp>
 #include <netbake/trainers.hpp>
@@ -47,6 +48,13 @@ bool trains_on_cross_entropy(const any_trainer& trainer);
 /// Trains from `parameters`, and leaves there the weights that the trainer returns. Safe on several threads at once.
 training_summary train_parameters(const training_job& job, std::span<double> parameters,
                                   const epoch_observer& observer = {});
+
+/// Long tables are run in parts of this many rows, so that the values between layers take little memory.
+inline constexpr std::size_t rows_at_once = 1024;
+
+/// One layer's outputs for row-major rows. The bias may be null.
+std::vector<double> run_layer(layer_shape layer, const double* weights, const double* bias,
+                              std::span<const double> inputs);
 
 /// The outputs of row-major rows.
 void run_network(std::span<const layer_shape> layers, std::span<const double> parameters,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace netbake {
 
@@ -16,6 +17,12 @@ struct layer_shape {
     constexpr std::size_t weight_count() const noexcept { return inputs * neurons; }
     constexpr std::size_t parameter_count() const noexcept { return weight_count() + (has_bias ? neurons : 0); }
 };
+
+constexpr std::size_t count_parameters(std::span<const layer_shape> layers) noexcept {
+    std::size_t count = 0;
+    for (const layer_shape& layer : layers) count += layer.parameter_count();
+    return count;
+}
 
 /// The smallest and largest values that an input or an output takes.
 struct value_range {

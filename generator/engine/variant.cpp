@@ -1,0 +1,120 @@
+#include "engine/variant.hpp"
+
+#include <netbake/detail/sample_pass.hpp>
+#include <netbake/training/loop.hpp>
+
+namespace netbake::generator {
+namespace {
+
+using namespace netbake::NETBAKE_TARGET::detail;
+
+struct table_samples {
+    sample_rows rows;
+    size_t inputs, outputs;
+
+    size_t size() const noexcept { return rows.count; }
+    const double* input(size_t q) const noexcept { return rows.inputs + q * inputs; }
+    const double* target(size_t q) const noexcept { return rows.targets + q * outputs; }
+};
+
+/// Hands out aligned arrays from one allocation. Without one, it only counts.
+struct arena {
+    std::byte* memory = nullptr;
+    size_t used = 0;
+
+    template <class T>
+    T* take(size_t count) noexcept {
+        const size_t start = std::exchange(used, used + kernels::round_up(count * sizeof(T), 64));
+        return memory == nullptr ? nullptr : reinterpret_cast<T*>(memory + start);
+    }
+};
+
+template <class V>
+column_activation<lane<V>> activation_of(activation kind) noexcept {
+    return with_formula<lane<V>>(kind, []<class Formula>(Formula) { return &activate_column<V, Formula>; });
+}
+
+template <class Trainer>
+struct training_memory {
+    /// Adam's steps are too noisy to gain from double, and float is twice as fast.
+    using T = std::conditional_t<std::is_same_v<Trainer, adam>, float, double>;
+    using V = kernels::vec<T>;
+
+    std::span<const layer_shape> layers;
+    arena pool;
+    workspace_layout<V, Trainer> layout{layers};
+    placed_layer<T>* placed = pool.take<placed_layer<T>>(layers.size());
+    T* workspace = pool.take<T>(layout.size);
+    T* kept = pool.take<T>(memory_size<Trainer>(layers));
+    T* online_scratch = pool.take<T>(sized_pass<V>::scratch_size(layers));
+    T* returned = pool.take<T>(count_parameters(layers));
+};
+
+template <class From, class To>
+void convert(const From* from, To* to, size_t count) noexcept {
+    for (size_t i = 0; i < count; ++i) to[i] = static_cast<To>(from[i]);
+}
+
+template <class Trainer>
+training_summary train_with(const Trainer& trainer, const training_job& job, double* parameters,
+                            const epoch_observer& observer, void* memory) {
+    const training_memory<Trainer> parts{job.layers, {static_cast<std::byte*>(memory)}};
+    using V = typename training_memory<Trainer>::V;
+    const size_t size = count_parameters(job.layers), inputs = job.layers.front().inputs,
+                 outputs = job.layers.back().neurons;
+    place_layers(job.layers, activation_of<V>, parts.placed);
+    auto problem = make_objective<V, Trainer>(job.layers, parts.placed, table_samples{job.training, inputs, outputs},
+                                              table_samples{job.validation, inputs, outputs},
+                                              sized_pass<V>{job.layers, parts.online_scratch}, parts.workspace);
+    auto observe = [&](const epoch_report& report, const lane<V>* weights) {
+        if (!observer) return true;
+        convert(weights, parameters, size);
+        return observer(report, {parameters, size});
+    };
+    convert(parameters, parts.kept, size);
+    training_state state;
+    training_loop loop(trainer, problem, state, parts.kept, parts.workspace + parts.layout.trainer, observe);
+    const training_summary summary = loop.finish(job.rules, parts.returned);
+    convert(parts.returned, parameters, size);
+    return summary;
+}
+
+training_summary train(const training_job& job, double* parameters, const epoch_observer& observer, void* memory) {
+    return std::visit([&](const auto& trainer) { return train_with(trainer, job, parameters, observer, memory); },
+                      job.trainer);
+}
+
+size_t bytes_to_train(std::span<const layer_shape> layers, const any_trainer& trainer) {
+    return std::visit([&]<class Trainer>(const Trainer&) { return training_memory<Trainer>{layers, {}}.pool.used; },
+                      trainer);
+}
+
+using double_pass = block_pass<kernels::vec<double>>;
+
+size_t layer_bytes(layer_shape layer) { return double_pass::scratch_size({&layer, 1}) * sizeof(double); }
+
+void run_layer(layer_shape layer, const double* weights, const double* bias, const double* x, double* y, size_t rows,
+               void* memory) {
+    using V = kernels::vec<double>;
+    placed_layer<double> placed;
+    place_layers({&layer, 1}, activation_of<V>, &placed);
+    double_pass block{.layers = &placed, .depth = 1, .values = static_cast<double*>(memory)};
+    for (size_t first = 0; first < rows; first += block.capacity) {
+        const size_t count = kernels::smaller(block.capacity, rows - first);
+        block.take(table_samples{{x, y, rows}, layer.inputs, layer.neurons}, first, count);
+        block.forward_layer(placed, weights, bias, false);
+        double* out = block.outputs();
+        for (size_t r = 0; layer.function == activation::softmax && r < count; r += block.lanes) {
+            kernels::softmax_columns<V>(out + r, out + r, layer.neurons, block.stride);
+        }
+        for (size_t r = 0; r < count; ++r) {
+            for (size_t n = 0; n < layer.neurons; ++n) y[(first + r) * layer.neurons + n] = out[n * block.stride + r];
+        }
+    }
+}
+
+}  // namespace
+
+const engine_variant NETBAKE_ENGINE_VARIANT{bytes_to_train, train, run_layer, layer_bytes};
+
+}  // namespace netbake::generator

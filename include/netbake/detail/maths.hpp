@@ -1,0 +1,81 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "../kernels/activations.hpp"
+#include "../kernels/shuffle.hpp"
+
+namespace netbake {
+inline namespace NETBAKE_TARGET {
+namespace detail {
+
+using kernels::lane;
+using kernels::lanes_in;
+using kernels::load;
+using kernels::store;
+using std::size_t;
+
+/// Looks at the bits, so that it also works under -ffast-math.
+constexpr bool is_finite(double x) noexcept { return (std::bit_cast<std::uint64_t>(x) << 1 >> 53) != 0x7FF; }
+
+template <class T>
+NETBAKE_INLINE constexpr T square_root(T x) noexcept {
+    if (!std::is_constant_evaluated()) return std::sqrt(x);
+    if (!(x > 0) || !is_finite(x)) return x;
+    // Halving the exponent is within 6%, and each Newton step doubles the digits.
+    auto root = std::bit_cast<double>(std::bit_cast<std::uint64_t>(double{x}) / 2 + (std::uint64_t{1023} << 51));
+    for (int step = 0; step < 4; ++step) root = (root + x / root) / 2;
+    return static_cast<T>(root);
+}
+
+/// ln x for x of 1 or more: x = m * 2^n, and ln m = 2 atanh((m - 1) / (m + 1)).
+template <class V, class T = lane<V>, class Bits = kernels::bits_of<V>>
+NETBAKE_INLINE constexpr V logarithm(V x) noexcept {
+    constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+    constexpr lane<Bits> fraction_mask = (lane<Bits>{1} << fraction_bits) - 1;
+    constexpr T magic = fraction_mask + 1;
+    const Bits bits = __builtin_bit_cast(Bits, x), one = Bits{} + std::bit_cast<lane<Bits>>(T{1});
+    const V m = __builtin_bit_cast(V, (bits & fraction_mask) | one);
+    const V n = __builtin_bit_cast(V, ((bits - one) >> fraction_bits) | std::bit_cast<lane<Bits>>(magic)) - magic;
+    return kernels::magnitude(n) * T(0.6931471805599453) + kernels::twice_atanh((m - T(1)) / (m + T(1)));
+}
+
+template <class V, class T>
+NETBAKE_INLINE constexpr T dot(const T* a, const T* b, size_t count) noexcept {
+    T sum = 0;
+    size_t i = 0;
+    if constexpr (lanes_in<V> > 1) {
+        if (count >= lanes_in<V>) {
+            V sums{};
+            for (; i + lanes_in<V> <= count; i += lanes_in<V>) sums += load<V>(a + i) * load<V>(b + i);
+            sum = kernels::lane_sum(sums);
+        }
+    }
+    for (; i < count; ++i) sum += a[i] * b[i];
+    return sum;
+}
+
+/// y += factor * x
+template <class V, class T>
+NETBAKE_INLINE constexpr void add_scaled(T* y, T factor, const T* x, size_t count) noexcept {
+    size_t i = 0;
+    for (; i + lanes_in<V> <= count; i += lanes_in<V>) store(y + i, load<V>(y + i) + factor * load<V>(x + i));
+    for (; i < count; ++i) y[i] += factor * x[i];
+}
+
+template <class T>
+constexpr void copy(T* to, const T* from, size_t count) noexcept {
+    for (size_t i = 0; i < count; ++i) to[i] = from[i];
+}
+
+template <class T>
+constexpr void fill(T* to, std::type_identity_t<T> value, size_t count) noexcept {
+    for (size_t i = 0; i < count; ++i) to[i] = value;
+}
+
+}  // namespace detail
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "vector.hpp"
+
+namespace netbake::kernels {
+inline namespace NETBAKE_TARGET {
+
+/// Where a dense layer's weights are stored; the same for every instruction set.
+///
+/// Neurons form panels of 512 bytes across, which are read from end to end. A panel has a line for each `group` of
+/// neighbouring inputs, which holds that group's weights for one neuron after another. Groups of several inputs
+/// fill the lanes that a narrow layer would leave empty.
+struct packing {
+    size_t inputs, neurons, group, number_bytes;
+
+    constexpr size_t lines() const noexcept { return divide_up(inputs, group); }
+    constexpr size_t panel_neurons() const noexcept { return 512 / number_bytes / group; }
+    constexpr size_t line_length(size_t neurons_in_panel) const noexcept {
+        const size_t bytes = neurons_in_panel * group * number_bytes;
+        return round_up(bytes, bytes > 32 ? 64 : 16) / number_bytes;
+    }
+    constexpr size_t index(size_t neuron, size_t input) const noexcept {
+        const size_t first = neuron - neuron % panel_neurons();
+        return first * group * lines() + input / group * line_length(smaller(neurons - first, panel_neurons())) +
+               (neuron - first) * group + input % group;
+    }
+    constexpr size_t padded(size_t count) const noexcept { return round_up(count, 64 / number_bytes); }
+    constexpr size_t weight_count() const noexcept { return padded(index(neurons - 1, inputs - 1) + 1); }
+    constexpr size_t bias_count() const noexcept { return padded(neurons); }
+};
+
+template <class T, size_t Inputs, size_t Neurons, class Activation, size_t Group = 1>
+struct dense_layer {
+    static constexpr packing layout{Inputs, Neurons, Group, sizeof(T)};
+
+    alignas(larger(NETBAKE_VECTOR_BYTES, alignof(T))) T weights[layout.weight_count()];
+    T bias[layout.bias_count()];
+    Activation activation{};
+};
+
+/// x - offset. It comes before any gain, to keep the digits of an input that is far from zero.
+template <class T, size_t Width>
+struct centring {
+    T offset[Width];
+
+    template <class V, class Read>
+    NETBAKE_INLINE constexpr V value(V x, Read read) const noexcept {
+        return x - read(offset);
+    }
+    template <class V, class Read>
+    NETBAKE_INLINE constexpr V slope(V /*x*/, Read /*read*/) const noexcept {
+        return splat<V>(1);
+    }
+};
+
+/// (x - offset) * gain + shift
+template <class T, size_t Width>
+struct scaling {
+    T offset[Width], gain[Width], shift[Width];
+
+    template <class V, class Read>
+    NETBAKE_INLINE constexpr V value(V x, Read read) const noexcept {
+        return (x - read(offset)) * read(gain) + read(shift);
+    }
+    template <class V, class Read>
+    NETBAKE_INLINE constexpr V slope(V /*x*/, Read read) const noexcept {
+        return read(gain);
+    }
+};
+
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake::kernels

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "vector.hpp"
+
+namespace netbake::kernels {
+inline namespace NETBAKE_TARGET {
+
+/// Lane k of the result is lane Pick[k] of a followed by b.
+template <size_t... Pick, class V>
+NETBAKE_INLINE inline V shuffle(V a, V b) noexcept {
+#if defined(__clang__)
+    return __builtin_shufflevector(a, b, Pick...);
+#else
+    return __builtin_shuffle(a, b, bits_of<V>{Pick...});
+#endif
+}
+
+template <class V>
+using lane_numbers = std::make_index_sequence<lanes_in<V>>;
+
+/// The sums of neighbouring lanes: those of a, then those of b.
+template <class V, size_t... K>
+NETBAKE_INLINE constexpr V pair_sums(V a, V b, std::index_sequence<K...>) noexcept {
+    if constexpr (sizeof...(K) == 1) {
+        return a + b;
+    } else {
+        return shuffle<2 * K...>(a, b) + shuffle<2 * K + 1 ...>(a, b);
+    }
+}
+
+/// Combines all the lanes, and leaves the result in each.
+template <size_t Distance = 1, class V, class F, size_t... K>
+NETBAKE_INLINE constexpr V across_lanes(V v, F combine, std::index_sequence<K...> lanes) noexcept {
+    if constexpr (Distance == sizeof...(K)) {
+        return v;
+    } else {
+        return across_lanes<2 * Distance>(combine(v, shuffle<(K ^ Distance)...>(v, v)), combine, lanes);
+    }
+}
+
+template <class V>
+NETBAKE_INLINE constexpr lane<V> first_lane(V v) noexcept {
+    if constexpr (lanes_in<V> == 1) {
+        return v;
+    } else {
+        return v[0];
+    }
+}
+
+template <class V>
+NETBAKE_INLINE constexpr lane<V> lane_sum(V v) noexcept {
+    return first_lane(across_lanes(v, [](V a, V b) NETBAKE_INLINE { return a + b; }, lane_numbers<V>{}));
+}
+
+/// Keeps the first Count lanes of every Group, and clears the others.
+template <size_t Count, size_t Group, class V, size_t... K>
+NETBAKE_INLINE inline V keep_lanes(V v, std::index_sequence<K...>) noexcept {
+    using bits = bits_of<V>;
+    return __builtin_bit_cast(V, __builtin_bit_cast(bits, v) & bits{(K % Group < Count ? ~lane<bits>{} : 0)...});
+}
+
+/// Fills a vector with copies of Group neighbouring values.
+template <class V, size_t Group, class T, size_t... K>
+NETBAKE_INLINE constexpr V repeat_group(const T* from, std::index_sequence<K...>) noexcept {
+    if constexpr (Group == sizeof...(K)) {
+        return load<V>(from);
+    } else if constexpr (Group == 1) {
+        return *from - V{};
+    } else if constexpr (Group * sizeof(T) == 8) {
+        return __builtin_bit_cast(V, vec<std::uint64_t, sizeof(V) / 8>{} + load<std::uint64_t>(from));
+    } else {
+#if defined(__clang__)
+        const auto group = load<vec<T, Group>>(from);
+        return __builtin_shufflevector(group, group, (K % Group)...);
+#else
+        // GCC would go through the stack.
+        const auto group = load<vec<std::conditional_t<sizeof(T) != 0, float, T>, 4>>(from);
+        if constexpr (sizeof(V) == 64) {
+            return __builtin_bit_cast(V, __builtin_ia32_broadcastf32x4_512(group, vec<float, sizeof(V) / 4>{}, 0xFFFF));
+        } else {
+            return __builtin_bit_cast(V, __builtin_ia32_vbroadcastf128_ps256(&group));
+        }
+#endif
+    }
+}
+
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake::kernels

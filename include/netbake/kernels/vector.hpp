@@ -1,0 +1,157 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "target.hpp"
+
+namespace netbake::kernels {
+inline namespace NETBAKE_TARGET {
+
+using std::size_t;
+
+template <size_t N>
+using fixed = std::integral_constant<size_t, N>;
+
+constexpr size_t smaller(size_t a, size_t b) noexcept { return a < b ? a : b; }
+
+constexpr size_t larger(size_t a, size_t b) noexcept { return a < b ? b : a; }
+
+constexpr size_t divide_up(size_t count, size_t step) noexcept { return (count + step - 1) / step; }
+
+constexpr size_t round_up(size_t count, size_t step) noexcept { return divide_up(count, step) * step; }
+
+template <class T>
+inline constexpr size_t native_lanes = larger(NETBAKE_VECTOR_BYTES / sizeof(T), 1);
+
+#if NETBAKE_VECTOR_BYTES == 64 || defined(__aarch64__)
+inline constexpr size_t register_count = 32;
+#else
+inline constexpr size_t register_count = 16;
+#endif
+
+template <class T, size_t Lanes>
+struct vector_of {
+#if NETBAKE_VECTOR_BYTES
+    using type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
+#endif
+};
+template <class T>
+struct vector_of<T, 1> {
+    using type = T;
+};
+
+/// A vector of one lane is a plain number, so each kernel is also its own scalar and constexpr version.
+template <class T, size_t Lanes = native_lanes<T>>
+using vec = typename vector_of<T, Lanes>::type;
+
+template <class V, bool = std::is_arithmetic_v<V>>
+struct lane_of {
+    using type = V;
+};
+template <class V>
+struct lane_of<V, false> {
+    using type = std::remove_reference_t<decltype(std::declval<V&>()[0])>;
+};
+
+template <class V>
+using lane = typename lane_of<V>::type;
+
+template <class V>
+inline constexpr size_t lanes_in = sizeof(V) / sizeof(lane<V>);  // NOLINT(bugprone-sizeof-expression)
+
+template <class V>
+using bits_of = vec<std::conditional_t<sizeof(lane<V>) == 4, std::uint32_t, std::uint64_t>, lanes_in<V>>;
+
+template <class V>
+NETBAKE_INLINE constexpr V splat(double value) noexcept {
+    return static_cast<lane<V>>(value) - V{};
+}
+
+template <class V, class T>
+NETBAKE_INLINE constexpr V load(const T* from) noexcept {
+    if constexpr (std::is_same_v<V, T>) {
+        return *from;
+    } else {
+        V value{};
+        std::memcpy(&value, from, sizeof value);
+        return value;
+    }
+}
+
+template <class V, class T>
+NETBAKE_INLINE constexpr void store(T* to, V value) noexcept {
+    if constexpr (std::is_same_v<V, T>) {
+        *to = value;
+    } else {
+        std::memcpy(to, &value, sizeof value);
+    }
+}
+
+/// The larger or the smaller of the two, and NaN where x is NaN.
+template <bool Larger, class V>
+NETBAKE_INLINE constexpr V limit(V bound, V x) noexcept {
+#if defined(__SSE2__) && NETBAKE_VECTOR_BYTES && !defined(__clang__)
+    // GCC would compare and blend.
+    constexpr size_t bytes = sizeof(V);
+    [[maybe_unused]] constexpr short every_lane = -1;
+    if constexpr (sizeof(lane<V>) == 4) {
+        if constexpr (bytes == 16) return Larger ? __builtin_ia32_maxps(bound, x) : __builtin_ia32_minps(bound, x);
+        if constexpr (bytes == 32)
+            return Larger ? __builtin_ia32_maxps256(bound, x) : __builtin_ia32_minps256(bound, x);
+        if constexpr (bytes == 64 && Larger) return __builtin_ia32_maxps512_mask(bound, x, x, every_lane, 4);
+        if constexpr (bytes == 64 && !Larger) return __builtin_ia32_minps512_mask(bound, x, x, every_lane, 4);
+    } else {
+        if constexpr (bytes == 16) return Larger ? __builtin_ia32_maxpd(bound, x) : __builtin_ia32_minpd(bound, x);
+        if constexpr (bytes == 32)
+            return Larger ? __builtin_ia32_maxpd256(bound, x) : __builtin_ia32_minpd256(bound, x);
+        if constexpr (bytes == 64 && Larger) return __builtin_ia32_maxpd512_mask(bound, x, x, 0xFF, 4);
+        if constexpr (bytes == 64 && !Larger) return __builtin_ia32_minpd512_mask(bound, x, x, 0xFF, 4);
+    }
+#endif
+    return (Larger ? x < bound : bound < x) ? bound : x;
+}
+
+template <class V>
+NETBAKE_INLINE constexpr V at_least(double low, V x) noexcept {
+    return limit<true>(splat<V>(low), x);
+}
+
+/// A plain number takes the short way, which saves steps of the compiler's constant-evaluation budget.
+template <class V, std::enable_if_t<std::is_arithmetic_v<V>, int> = 0>
+NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
+    return x < low ? low : high < x ? high : x;
+}
+template <class V, std::enable_if_t<!std::is_arithmetic_v<V>, int> = 0>
+NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
+    return limit<false>(high - V{}, limit<true>(low - V{}, x));
+}
+
+/// Calls f(size, first) on tiles that cover `count` items. Each size is a compile-time constant, at most Size.
+template <size_t Size, size_t Count, class F>
+NETBAKE_INLINE constexpr void for_each_tile(fixed<Count>, F f) noexcept {
+    constexpr size_t whole = Count / Size * Size;
+    if constexpr (whole != 0) {
+        for (size_t first = 0; first < whole; first += Size) f(fixed<Size>{}, first);
+    }
+    if constexpr (whole != Count) f(fixed<Count - whole>{}, whole);
+}
+
+/// Calls f(vector, first) on exactly Count values: whole vectors, then narrower ones, then single values.
+template <class T, size_t Lanes, size_t Count, size_t First = 0, class F>
+NETBAKE_INLINE constexpr void for_each_piece(F f) noexcept {
+    constexpr size_t pieces = (Count - First) / Lanes, end = First + pieces * Lanes;
+    if constexpr (pieces > 4) {
+        for (size_t first = First; first < end; first += Lanes) f(vec<T, Lanes>{}, first);
+    } else if constexpr (pieces > 0) {
+        NETBAKE_UNROLL
+        for (size_t first = First; first < end; first += Lanes) f(vec<T, Lanes>{}, first);
+    }
+    if constexpr (end != Count) for_each_piece<T, (Lanes * sizeof(T) > 16 ? Lanes / 2 : 1), Count, end>(f);
+}
+
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake::kernels

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "bake.hpp"
+#include "network.hpp"
+#include "train.hpp"

@@ -1,0 +1,82 @@
+#pragma once
+
+/// The two matrix products that batch training is made of. Their operands are columns of `length` values, `stride`
+/// apart, where `length` is a whole number of vectors.
+
+#include "../detail/maths.hpp"
+#include "../kernels/columns.hpp"
+#include "../kernels/rows.hpp"
+
+namespace netbake {
+inline namespace NETBAKE_TARGET {
+namespace detail {
+
+/// Calls f(size, first) on tiles that cover `count` items: of Size, then of half that, and so on.
+template <size_t Size, class F>
+NETBAKE_INLINE constexpr void cover(size_t count, F f, size_t first = 0) noexcept {
+    for (; first + Size <= count; first += Size) f(kernels::fixed<Size>{}, first);
+    if constexpr (Size > 1) cover<Size / 2>(count, f, first);
+}
+
+/// For each n < outputs and each vector r of a column, calls finish(n, r, sum over i of weight(n, i) * in[i][r]).
+template <class V, class Weight, class T, class Finish>
+constexpr void combine_columns(size_t outputs, Weight weight, const T* in, size_t columns, size_t length, size_t stride,
+                               Finish finish) noexcept {
+    constexpr size_t lanes = lanes_in<V>, most_vectors = lanes == 1 ? 4 : kernels::register_count / 8;
+    cover<most_vectors>(length / lanes, [&]<size_t Vectors>(kernels::fixed<Vectors>, size_t v) NETBAKE_INLINE {
+        cover<4>(outputs, [&]<size_t Height>(kernels::fixed<Height>, size_t top) NETBAKE_INLINE {
+            V sums[Height][Vectors]{};
+            const auto tile_weight = [&](size_t n, size_t i) NETBAKE_INLINE { return weight(top + n, i); };
+            kernels::add_columns(sums, tile_weight, in + v * lanes, columns, stride);
+            NETBAKE_UNROLL
+            for (size_t k = 0; k < Height * Vectors; ++k)
+                finish(top + k / Vectors, (v + k % Vectors) * lanes, sums[k / Vectors][k % Vectors]);
+        });
+    });
+}
+
+/// out[a][b] += the dot product of left column a and right column b, for a tile of each.
+template <class V, size_t Height, size_t Width, class T>
+NETBAKE_INLINE constexpr void add_dots_tile(T* out, size_t out_stride, const T* left, const T* right, size_t length,
+                                            size_t stride) noexcept {
+    constexpr size_t lanes = lanes_in<V>, count = Height * Width;
+    V sums[count]{};
+    for (size_t r = 0; r < length; r += lanes) {
+        NETBAKE_UNROLL
+        for (size_t k = 0; k < count; ++k)
+            sums[k] += load<V>(left + k / Width * stride + r) * load<V>(right + k % Width * stride + r);
+    }
+    T totals[kernels::round_up(count, lanes)];
+    NETBAKE_UNROLL
+    for (size_t k = 0; k < count; k += lanes) store(totals + k, kernels::merge_groups<lanes>(sums, k));
+    using Line = kernels::vec<T, (Width * sizeof(T) >= 16 ? kernels::smaller(Width, lanes) : 1)>;
+    NETBAKE_UNROLL
+    for (size_t k = 0; k < count; k += lanes_in<Line>) {
+        T* to = out + k / Width * out_stride + k % Width;
+        store(to, load<Line>(to) + load<Line>(totals + k));
+    }
+}
+
+/// out[a][b] += the dot product of left column a and right column b.
+template <class V, class T>
+constexpr void add_dots(T* out, size_t out_stride, const T* left, size_t left_count, const T* right, size_t right_count,
+                        size_t length, size_t stride) noexcept {
+    if (std::is_constant_evaluated()) {
+        for (size_t k = 0; k < left_count * right_count * length; ++k)
+            out[k / length / right_count * out_stride + k / length % right_count] +=
+                left[k / length / right_count * stride + k % length] *
+                right[k / length % right_count * stride + k % length];
+        return;
+    }
+    cover<4>(right_count, [&]<size_t Width>(kernels::fixed<Width>, size_t b) NETBAKE_INLINE {
+        constexpr size_t tallest = kernels::register_count == 32 ? 6 : Width == 4 ? 2 : 4;
+        cover<tallest>(left_count, [&]<size_t Height>(kernels::fixed<Height>, size_t a) NETBAKE_INLINE {
+            add_dots_tile<V, Height, Width>(out + a * out_stride + b, out_stride, left + a * stride, right + b * stride,
+                                            length, stride);
+        });
+    });
+}
+
+}  // namespace detail
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake
