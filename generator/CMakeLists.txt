@@ -5,7 +5,7 @@ find_library(NETBAKE_CSV_LIBRARY csv REQUIRED)
 find_library(NETBAKE_UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/generator/cli/")
+list(FILTER sources EXCLUDE REGEX "/generator/(cli/|engine/variant)")
 
 add_library(netbake_generator STATIC ${sources} support/error.hpp)
 add_library(netbake::generator ALIAS netbake_generator)
@@ -15,3 +15,4 @@ target_link_libraries(netbake_generator
     PUBLIC netbake::netbake
     PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_link_libraries(netbake_generator PRIVATE ${NETBAKE_CSV_LIBRARY} ${NETBAKE_UTF8PROC_LIBRARY})
+include(engine/variants.cmake)
