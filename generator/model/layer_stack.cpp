@@ -41,12 +41,6 @@ graph to_graph(const layer_stack& stack) {
     return network;
 }
 
-std::size_t count_parameters(std::span<const layer_shape> layers) {
-    std::size_t count = 0;
-    for (const layer_shape& layer : layers) count += layer.parameter_count();
-    return count;
-}
-
 std::string layer_sizes(std::span<const layer_shape> layers) {
     std::string sizes = std::to_string(layers.front().inputs);
     for (const layer_shape& layer : layers) sizes.append("-").append(std::to_string(layer.neurons));

@@ -22,8 +22,6 @@ layer_stack to_layer_stack(const graph& network);
 
 graph to_graph(const layer_stack& stack);
 
-std::size_t count_parameters(std::span<const layer_shape> layers);
-
 inline bool ends_in_softmax(std::span<const layer_shape> layers) {
     return layers.back().function == activation::softmax;
 }

@@ -138,23 +138,25 @@ constexpr void take_validation(std::span<const Sample>& samples, const Option& o
     if constexpr (requires { option.samples; }) samples = option.samples;
 }
 
+template <class F, class... Arguments>
+constexpr bool wants_more(F& callback, const Arguments&... arguments) {
+    if constexpr (std::is_void_v<decltype(callback(arguments...))>) {
+        return callback(arguments...), true;
+    } else {
+        return callback(arguments...);
+    }
+}
+
 template <class Network, class Option>
 constexpr bool notify(Option& option, const epoch_report& report, const typename Network::scalar* weights) {
-    const auto call = [&](const auto&... arguments) {
-        if constexpr (std::is_void_v<decltype(option.callback(arguments...))>) {
-            return option.callback(arguments...), true;
-        } else {
-            return static_cast<bool>(option.callback(arguments...));
-        }
-    };
     if constexpr (!requires { option.callback; }) {
         return true;
     } else if constexpr (requires { option.callback(report); }) {
-        return call(report);
+        return wants_more(option.callback, report);
     } else {
         Network net;
         copy(net.parameters.data(), weights, Network::parameter_count);
-        return call(report, net);
+        return wants_more(option.callback, report, net);
     }
 }
 
