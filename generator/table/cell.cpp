@@ -41,9 +41,8 @@ void remove_digit_groups(std::string_view& text) {
 std::optional<double> unsigned_number(std::string_view text) {
     if (text.empty() || text.front() == '-') return std::nullopt;
     double value = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, failure] = std::from_chars(text.data(), end, value);
-    if (stop != end) return std::nullopt;
+    const auto [stop, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (stop != text.data() + text.size()) return std::nullopt;
     if (failure == std::errc{}) return value;
     const bool is_tiny = text.find('-') != std::string_view::npos || text.starts_with("0.0");
     return is_tiny ? 0 : std::numeric_limits<double>::infinity();

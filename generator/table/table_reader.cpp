@@ -57,11 +57,10 @@ error table_reader::ragged_row() const {
 
 double table_reader::number(std::size_t column) {
     const std::string_view cell = text(column);
-    const char* const end = cell.data() + cell.size();
     if (shape_.mark != decimal_mark::comma) {
         double value = 0;
-        const auto [stop, failure] = std::from_chars(cell.data(), end, value);
-        const bool is_plain = stop == end && failure == std::errc{} && std::isfinite(value);
+        const auto [stop, failure] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+        const bool is_plain = stop == cell.data() + cell.size() && failure == std::errc{} && std::isfinite(value);
         if (is_plain && (shape_.mark == decimal_mark::point || mark_in(cell) == decimal_mark::unknown)) return value;
     }
     return unusual_number(column);
