@@ -127,7 +127,7 @@ private:
         if (shape.header_line != 0 || shape.between != separator::comma || shape.names.size() != 2) return;
         const auto joined = [](const sample_row& row) { return row.cells[0] + ',' + row.cells[1]; };
         if (shape.rows.empty() ||
-            !std::ranges::all_of(shape.rows, [&](const auto& row) { return to_number(joined(row)).has_value(); }))
+            !std::ranges::all_of(shape.rows, [&](const auto& row) { return number_in(joined(row)).has_value(); }))
             return;
         throw error(fmt::format("{}:{}: {} may be one number or two", table_.name(), shape.rows.front().line,
                                 in_quotes(joined(shape.rows.front()))),
@@ -140,7 +140,7 @@ private:
             const std::string& cell = row.cells[position];
             if (is_missing(cell)) return false;
             if (!input.categories.empty()) return std::ranges::find(input.categories, cell) == input.categories.end();
-            const auto value = to_number(cell);
+            const auto value = number_in(cell);
             if (!value || known_.input_ranges.empty()) return !value;
             const auto [low, high] = known_.input_ranges[first_value];
             return *value < low || *value > high;
@@ -231,7 +231,7 @@ double bound_reader::category(std::size_t value) const {
     if (const auto exact = places_[value].find(cell); exact != places_[value].end()) return exact->second;
     if (is_missing(cell)) return std::numeric_limits<double>::quiet_NaN();
 
-    const auto number = to_number(cell);
+    const auto number = number_in(cell);
     const std::string key = number ? class_label(*number) : folded(cell);
     if (const auto& alike = places_by_folded_name_[value]; alike.count(key) == 1) return alike.find(key)->second;
     const auto& categories = bound_.columns[value].categories;

@@ -59,12 +59,12 @@ bool is_missing(std::string_view cell) {
 
 cell_kind kind_of(std::string_view cell) {
     if (is_missing(cell)) return cell_kind::missing;
-    if (to_number(cell)) return cell_kind::number;
+    if (number_in(cell)) return cell_kind::number;
     const auto unit = unit_of(cell);
     return unit && unit->empty() ? cell_kind::number : cell_kind::word;
 }
 
-std::optional<double> to_number(std::string_view cell) {
+std::optional<double> number_in(std::string_view cell) {
     const double sign = remove_sign(cell);
     std::array<char, 64> with_point;
     if (const std::size_t comma = cell.find(','); comma != std::string_view::npos) {

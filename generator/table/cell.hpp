@@ -17,7 +17,7 @@ bool is_missing(std::string_view cell);
 cell_kind kind_of(std::string_view cell);
 
 /// The value of a cell with either decimal mark and no other. One too large for a double is infinite.
-std::optional<double> to_number(std::string_view cell);
+std::optional<double> number_in(std::string_view cell);
 
 /// The mark that a number holds, or `unknown` for one that has none.
 decimal_mark mark_in(std::string_view number);

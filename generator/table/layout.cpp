@@ -184,7 +184,7 @@ void find_decimal_mark(layout& found) {
     bool has_whole_number = false;
     for (const sample_row& row : found.rows) {
         for (const std::string& cell : row.cells) {
-            if (is_missing(cell) || !to_number(cell)) continue;
+            if (is_missing(cell) || !number_in(cell)) continue;
             const decimal_mark mark = mark_in(cell);
             if (mark == decimal_mark::unknown) {
                 has_whole_number = true;

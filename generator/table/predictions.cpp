@@ -19,11 +19,21 @@ namespace netbake::generator {
 namespace tables {
 namespace {
 
+/// Like `printable`, but tabs and line feeds stay, since CSV can quote them.
+std::string printable_in_quotes(std::string_view name) {
+    std::string text;
+    for (std::size_t end = 0; (end = name.find_first_of("\t\n")) != std::string_view::npos;
+         name.remove_prefix(end + 1)) {
+        text += printable(name.substr(0, end)) + name[end];
+    }
+    return text + printable(name);
+}
+
 /// A name or a label as a cell that a terminal and a spreadsheet both take for text.
 std::string as_cell(std::string_view name) {
-    std::string text = printable(name, "\t\n");
+    std::string text = printable_in_quotes(name);
     const std::string_view start = trimmed(text);
-    const bool is_formula = start.size() > 1 && start.find_first_of("=+-@\n") == 0 && !to_number(start);
+    const bool is_formula = start.size() > 1 && start.find_first_of("=+-@\n") == 0 && !number_in(start);
     if (is_formula) text.insert(text.begin(), '\'');
     if (text.find_first_of(",;\"\t\n") == std::string::npos && trimmed(text) == text) return text;
     std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '"');

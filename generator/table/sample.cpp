@@ -42,7 +42,7 @@ sample split_with(line_reader& lines, separator between) {
     return top;
 }
 
-bool is_number(const std::string& cell) { return to_number(cell).has_value(); }
+bool is_number(const std::string& cell) { return number_in(cell).has_value(); }
 bool has_number(const sample_row& row) { return std::ranges::any_of(row.cells, is_number); }
 bool is_all_numbers(const sample_row& row) { return !row.cells.empty() && std::ranges::all_of(row.cells, is_number); }
 

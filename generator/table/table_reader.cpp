@@ -68,7 +68,7 @@ double table_reader::number(std::size_t column) {
 
 double table_reader::unusual_number(std::size_t column) {
     const std::string_view cell = text(column);
-    const auto value = to_number(cell);
+    const auto value = number_in(cell);
     if (!value) {
         if (is_missing(cell) || cell == "None") return std::numeric_limits<double>::quiet_NaN();
         throw unreadable_number(column);

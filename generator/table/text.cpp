@@ -13,7 +13,7 @@
 namespace netbake::generator::tables {
 namespace {
 
-constexpr std::size_t longest_shown = 60;
+constexpr std::size_t longest_compared = 60;
 
 std::optional<std::string> normalised(std::string_view text, int options) {
     if (text.empty()) return "";
@@ -51,28 +51,6 @@ std::string folded(std::string_view name) {
     return std::string(trimmed(key));
 }
 
-std::string printable(std::string_view text, std::string_view harmless) {
-    std::string shown;
-    for (const char c : text) {
-        const auto byte = static_cast<unsigned char>(c);
-        const bool second_control_set = shown.ends_with('\xc2') && byte >= 0x80 && byte < 0xa0;
-        if (second_control_set) shown.pop_back();
-        if ((byte < 0x20 && harmless.find(c) == std::string_view::npos) || byte == 0x7f || second_control_set) {
-            shown += fmt::format("\\x{:02x}", byte);
-        } else {
-            shown += c;
-        }
-    }
-    return shown;
-}
-
-std::string in_quotes(std::string_view text) {
-    if (text.size() <= longest_shown) return '"' + printable(text) + '"';
-    std::size_t cut = longest_shown;
-    while (cut > 0 && (text[cut] & 0xc0) == 0x80) --cut;  // never inside a character
-    return '"' + printable(text.substr(0, cut)) + "...\"";
-}
-
 std::string listed(std::span<const std::string> names) {
     constexpr std::size_t most_shown = 16;
     std::string list;
@@ -84,12 +62,12 @@ std::string listed(std::span<const std::string> names) {
 }
 
 std::string suggestion(std::string_view wanted, std::span<const std::string> names) {
-    const std::string key = folded(wanted).substr(0, longest_shown);
+    const std::string key = folded(wanted).substr(0, longest_compared);
     const std::size_t allowed = (key.size() + 2) / 3;
     std::size_t least = key.size();
     const std::string* closest = nullptr;
     for (const std::string& name : names) {
-        const std::string other = folded(name).substr(0, longest_shown);
+        const std::string other = folded(name).substr(0, longest_compared);
         const bool is_part = key.size() > 2 && other.find(key) != std::string::npos;
         const std::size_t distance = is_part ? allowed : edit_distance(key, other);
         if (distance > allowed || distance >= least) continue;
@@ -97,10 +75,6 @@ std::string suggestion(std::string_view wanted, std::span<const std::string> nam
         closest = &name;
     }
     return closest ? fmt::format("did you mean {}? ", in_quotes(*closest)) : "";
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace netbake::generator::tables

@@ -1,12 +1,13 @@
 #pragma once
 
-/// The user's own words: how they are compared, and how they are shown.
+/// Comparing and listing the names in a table.
 
-#include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "support/text.hpp"
 
 namespace netbake::generator::tables {
 
@@ -25,19 +26,10 @@ std::optional<std::string> composed(std::string_view text);
 /// What is left of a name without its letter case, character widths, and choice of spaces or underscores.
 std::string folded(std::string_view name);
 
-/// The text with control characters spelled out, but for the harmless ones given, so that it cannot steer a terminal.
-std::string printable(std::string_view text, std::string_view harmless = {});
-
-/// The text for a message: printable, in quotes, and cut short if it is long.
-std::string in_quotes(std::string_view text);
-
 /// The first few names, in quotes.
 std::string listed(std::span<const std::string> names);
 
 /// `did you mean "x"? ` where one of the names is close to the wanted one, or else nothing.
 std::string suggestion(std::string_view wanted, std::span<const std::string> names);
-
-/// "1 row" or "2 rows".
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace netbake::generator::tables
