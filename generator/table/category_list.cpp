@@ -63,8 +63,7 @@ void category_list::refuse_numbers() const {
         std::ranges::count_if(entries_, [&](const entry& each) { return unit_of(each.text) == unit; });
     const bool are_codes = with_unit <= 4 && std::ranges::all_of(first_word->text, is_digit_or_capital);  // 2WD, 4WD
     if (unit && !are_codes && with_unit > 1 && 2 * with_unit > std::ssize(entries_)) {
-        throw bad_entry(*first_word, fmt::format("which is a number with the unit {}", in_quotes(*unit)),
-                        "keep only the number in each cell; to have categories, start each with a letter");
+        throw table_.number_with_unit(first_word->first_line, column_, first_word->text);
     }
 }
 

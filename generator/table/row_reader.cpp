@@ -31,6 +31,7 @@ struct quoted_row {
 bool row_reader::next() {
     follows_empty_row_ = false;
     while (const auto line = lines_.next()) {
+        if (line->starts_with("```")) continue;  // the fence around a table copied from Markdown
         line_ = lines_.line();
         const bool is_missing_value = *line == "\"\"";  // as pandas writes it in a table of one column
         split(*line);

@@ -117,6 +117,8 @@ dataset row_store::finish(std::vector<column> columns) && {
     spread(data_.target_columns, data_.rows, data_.targets);
     data_.notes = table_.shape().notes;
     if (left_out_.count() > 0) data_.notes.push_back("left out " + left_out_.describe(table_));
+    if (left_out_.count() > data_.rows)
+        data_.notes.back() += "; that is most of them, so --ignore the columns with many gaps";
     return std::move(data_);
 }
 

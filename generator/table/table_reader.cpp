@@ -99,7 +99,9 @@ void table_reader::check_decimal_mark(std::size_t column) {
 }
 
 error table_reader::unreadable_number(std::size_t column) const {
-    if (kind_of(text(column)) == cell_kind::word) return word_among_numbers(line(), column, text(column));
+    const auto unit = unit_of(text(column));
+    if (!unit) return word_among_numbers(line(), column, text(column));
+    if (!unit->empty()) return number_with_unit(line(), column, text(column));
     return bad_cell(column, "which has thousands marks or is no single number",
                     fmt::format("{}; leave out a column of dates or codes with --ignore", plain_numbers));
 }
@@ -113,6 +115,12 @@ error table_reader::word_among_numbers(std::size_t line, std::size_t column, std
                                         : "; if this line is the header, put a letter in each name";
     }
     return bad_cell(line, column, word, "but the column should hold numbers", std::move(hint));
+}
+
+error table_reader::number_with_unit(std::size_t line, std::size_t column, std::string_view cell) const {
+    return bad_cell(line, column, cell,
+                    fmt::format("which is a number with {} beside it", in_quotes(unit_of(cell).value_or(""))),
+                    "keep only the number in each cell; if the column holds categories, start each with a letter");
 }
 
 std::string table_reader::describe(std::size_t column) const {

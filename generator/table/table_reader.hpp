@@ -38,6 +38,7 @@ public:
                    std::string hint) const;
     error bad_cell(std::size_t column, std::string_view problem, std::string hint) const;
     error word_among_numbers(std::size_t line, std::size_t column, std::string_view word) const;
+    error number_with_unit(std::size_t line, std::size_t column, std::string_view cell) const;
 
 private:
     error ragged_row() const;

@@ -140,6 +140,26 @@ void check_targets(const table_reader& table, const dataset& data, std::optional
     }
 }
 
+/// Text that is the same in every row teaches nothing, so later tables should not need its column.
+void drop_constant_text(dataset& data) {
+    const auto is_constant = [](const column& input) { return input.categories.size() == 1; };
+    const auto count = std::ranges::count_if(data.input_columns, is_constant);
+    if (count == 0 || count == std::ssize(data.input_columns)) return;
+    std::vector<bool> is_kept;
+    for (const column& input : data.input_columns) {
+        is_kept.insert(is_kept.end(), input.width(), !is_constant(input));
+        if (!is_constant(input)) continue;
+        data.notes.push_back(fmt::format("left out the column {}, which is {} in every complete row",
+                                         in_quotes(input.name), in_quotes(input.categories.front())));
+    }
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < data.inputs.size(); ++i) {
+        if (is_kept[i % is_kept.size()]) data.inputs[kept++] = data.inputs[i];
+    }
+    data.inputs.resize(kept);
+    std::erase_if(data.input_columns, is_constant);
+}
+
 /// How many different values there are, if they are a few whole numbers that each come several times; or else 0.
 std::size_t count_class_numbers(std::span<const double> values) {
     constexpr std::size_t most_classes = 30;
@@ -200,6 +220,7 @@ dataset read_training_table(const std::filesystem::path& table, const column_cho
     tables::table_reader reader(table);
     dataset data = tables::read_rows(reader, tables::select_columns(reader, choice), choice.kind);
     tables::check_targets(reader, data, choice.kind);
+    tables::drop_constant_text(data);
     tables::add_notes(reader, choice.kind, data);
     return data;
 }

@@ -35,6 +35,13 @@ TEST_CASE("words that resemble numbers or gaps can be categories") {
     CHECK(categories("c,y\ncaf\u00e9,1\ncafe\u0301,2\n") == words{"caf\u00e9"});
 }
 
+TEST_CASE("text that never changes is no input") {
+    const dataset data = read("c,remark,x,y\na,ok,3,1\nb,ok,4,2\n");
+    CHECK(names(data.input_columns) == words{"c", "x"});
+    CHECK(data.inputs == values{1, 0, 3, 0, 1, 4});
+    CHECK(contains(joined(data.notes), "left out the column \"remark\""));
+}
+
 TEST_CASE("class numbers are sorted as numbers, however they are written") {
     const dataset data = read("x,y\n1,10\n2,9.0\n3,-1\n4,9\n", choose({}, {}, task::classify));
     CHECK(data.target_columns[0].categories == words{"-1", "9", "10"});

@@ -47,6 +47,7 @@ TEST_CASE("a table with a header reads the same in every form") {
              "Pump, test, May\n\nflow,rpm,head\n1.5,20,7\n-2.25,30,8.5\n0.125,1040,9\n4,50,10\n",
              "Pump test rig\nflow\trpm\thead\n1.5\t20\t7\n-2.25\t30\t8.5\n0.125\t1040\t9\n4\t50\t10\n",
              "in,in,out\nflow,rpm,head\n1.5,20,7\n-2.25,30,8.5\n0.125,1040,9\n4,50,10\n",
+             "```csv\nflow,rpm,head\n1.5,20,7\n-2.25,30,8.5\n0.125,1040,9\n4,50,10\n```\n",
              "sep=;\nflow;rpm;head\n1.5;20;7\n-2.25;30;8.5\n0.125;1040;9\n4;50;10\n",
              "# flow rpm head\n1.5e0 2e1 +7\n\u22122.25 30. 8.5\n.125 1.04E+03 9\n4 50 10\n",
              ",flow,rpm,head\n0,1.5,20,7\n1,-2.25,30,8.5\n2,0.125,1040,9\n7,4,50,10\n",

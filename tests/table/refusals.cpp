@@ -40,8 +40,9 @@ TEST_CASE("a word among numbers, wherever it stands") {
     check_refused("x,y\n1,0\n2,1\n3,oops\n", {"t.csv:4:"}, choose({}, {}, task::classify));
     check_refused("x,y\nm,s\n1,2\n3,4\n", {"t.csv:2:", "row of units"});
     check_refused("x,y\n1,2\n1.2.5,4\n", {"t.csv:3:", "\"1.2.5\""});
-    check_refused("x,y\n12 mm,1\n14 mm,2\n", {"t.csv:2:", "the unit \"mm\""});
-    check_refused("x,y\n$12,1\n$14,2\n", {"t.csv:2:", "the unit \"$\""});
+    check_refused("x,y\n12 mm,1\n14 mm,2\n", {"t.csv:2:", "with \"mm\" beside it"});
+    check_refused("x,y\n12,1\n13,1\n14 mm,2\n", {"t.csv:4:", "keep only the number"});
+    check_refused("x,y\n$12,1\n$14,2\n", {"t.csv:2:", "with \"$\" beside it"});
 }
 
 TEST_CASE("a number that is infinite") {
