@@ -1,6 +1,5 @@
 #include "table/table_reader.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -57,11 +56,11 @@ error table_reader::ragged_row() const {
 
 double table_reader::number(std::size_t column) {
     const std::string_view cell = text(column);
-    if (shape_.mark != decimal_mark::comma) {
-        double value = 0;
-        const auto [stop, failure] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-        const bool is_plain = stop == cell.data() + cell.size() && failure == std::errc{} && std::isfinite(value);
-        if (is_plain && (shape_.mark == decimal_mark::point || mark_in(cell) == decimal_mark::unknown)) return value;
+    if (shape_.mark == decimal_mark::point) {
+        if (const auto value = to_number<double>(cell); value && std::isfinite(*value)) return *value;
+    } else if (shape_.mark == decimal_mark::unknown) {
+        // So far the table holds only whole numbers, which are quicker to read as such. A zero may be -0.
+        if (const auto whole = to_number<int>(cell); whole && (*whole != 0 || cell.size() == 1)) return *whole;
     }
     return unusual_number(column);
 }
