@@ -60,7 +60,7 @@ void add_train(CLI::App& app, train_arguments& a) {
     add(command, "--scale", "KIND", a.scale, "minmax, standard or none [minmax]");
     add(command, "--split", "A,B,C", a.split, "Percent of the rows for training, validation and test [70,15,15]");
     add(command, "--validation", "FILE", a.validation, "A table that replaces the validation share");
-    add(command, "--restarts", "N", a.restarts, "Runs to choose the best from [8; fewer if large; 1 with --init]");
+    add(command, "--restarts", "N", a.restarts, "Runs to choose the best from [16; fewer if large; 1 with --init]");
     add(command, "--seed", "S", a.seed, "For the split and the starting weights [1]");
     add(command, "--threads", "N", a.threads, "Runs at a time; the model does not depend on it [all cores]");
     add(command, "--time", "SECONDS", a.time, "Then keep the best model so far, as Ctrl-C does [no limit]");

@@ -21,15 +21,22 @@ double epoch_cost(std::span<const layer_shape> layers, std::size_t rows, const a
     return gradient + residuals * n * n / 2 + n * n * n / 3;
 }
 
+/// Without decay, the weights of a classifier grow without bound once its training rows are separated.
+/// Like a prior, the decay counts for less the more rows there are.
+double classifier_decay(std::size_t rows) { return std::min(1e-3, 0.25 / static_cast<double>(rows)); }
+
 /// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
 trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
-    if (!ends_in_softmax(layers) && epoch_cost(layers, rows, trainlm{}) <= 2.5e9) return {trainlm{}};
+    if (epoch_cost(layers, rows, trainlm{}) <= 5e9) {
+        return {trainlm{.weight_decay = ends_in_softmax(layers) ? classifier_decay(rows) : 0}};
+    }
     if (epoch_cost(layers, rows, trainscg{}) <= 1e8) return {trainscg{}};
     return {adam{}};
 }
 
 std::size_t default_restarts(double cost_of_epoch) {
-    if (cost_of_epoch <= 1e8) return 8;
+    if (cost_of_epoch <= 5e7) return 16;
+    if (cost_of_epoch <= 2e8) return 8;
     return cost_of_epoch <= 1e9 ? 4 : 2;
 }
 
