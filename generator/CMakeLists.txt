@@ -16,3 +16,11 @@ target_link_libraries(netbake_generator
     PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_link_libraries(netbake_generator PRIVATE ${NETBAKE_CSV_LIBRARY} ${NETBAKE_UTF8PROC_LIBRARY})
 include(engine/variants.cmake)
+
+file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/* ${PROJECT_SOURCE_DIR}/include/netbake/kernels/*)
+add_custom_command(OUTPUT embedded_text.inc
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded_text.inc "-DFILES=${embedded}" -P ${PROJECT_SOURCE_DIR}/cmake/embed_text.cmake
+    DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/cmake/embed_text.cmake
+    VERBATIM)
+target_sources(netbake_generator PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_text.inc)
+target_include_directories(netbake_generator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

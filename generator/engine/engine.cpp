@@ -53,11 +53,12 @@ training_summary train_parameters(const training_job& job, std::span<double> par
 }
 
 std::vector<double> run_layer(layer_shape layer, const double* weights, const double* bias,
-                              std::span<const double> inputs) {
+                              std::span<const double> inputs, precision number_type) {
     const std::size_t rows = inputs.size() / layer.inputs;
     std::vector<double> outputs(rows * layer.neurons);
     auto memory = cleared_memory(best_variant().layer_bytes(layer));
-    best_variant().run_layer(layer, weights, bias, inputs.data(), outputs.data(), rows, memory.data());
+    const auto run = number_type == precision::f32 ? best_variant().run_float_layer : best_variant().run_layer;
+    run(layer, weights, bias, inputs.data(), outputs.data(), rows, memory.data());
     return outputs;
 }
 

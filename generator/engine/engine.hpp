@@ -12,6 +12,8 @@
 #include <netbake/layer_shape.hpp>
 #include <netbake/trainers.hpp>
 
+#include "model/precision.hpp"
+
 namespace netbake::generator {
 
 using any_trainer = std::variant<online, trainbp, trainbpx, traingd, traingdm, traingda, traingdx, trainrp, trainscg,
@@ -54,7 +56,7 @@ inline constexpr std::size_t rows_at_once = 1024;
 
 /// One layer's outputs for row-major rows. The bias may be null.
 std::vector<double> run_layer(layer_shape layer, const double* weights, const double* bias,
-                              std::span<const double> inputs);
+                              std::span<const double> inputs, precision number_type = precision::f64);
 
 /// The outputs of row-major rows.
 void run_network(std::span<const layer_shape> layers, std::span<const double> parameters,

@@ -89,21 +89,26 @@ size_t bytes_to_train(std::span<const layer_shape> layers, const any_trainer& tr
                       trainer);
 }
 
-using double_pass = block_pass<kernels::vec<double>>;
+/// A block of floats has twice the rows of one of doubles, and so the same size.
+size_t layer_bytes(layer_shape layer) {
+    return (block_pass<kernels::vec<double>>::scratch_size({&layer, 1}) + layer.parameter_count()) * sizeof(double);
+}
 
-size_t layer_bytes(layer_shape layer) { return double_pass::scratch_size({&layer, 1}) * sizeof(double); }
-
+template <class T>
 void run_layer(layer_shape layer, const double* weights, const double* bias, const double* x, double* y, size_t rows,
                void* memory) {
-    using V = kernels::vec<double>;
-    placed_layer<double> placed;
+    using V = kernels::vec<T>;
+    placed_layer<T> placed;
     place_layers({&layer, 1}, activation_of<V>, &placed);
-    double_pass block{.layers = &placed, .depth = 1, .values = static_cast<double*>(memory)};
+    block_pass<V> block{.layers = &placed, .depth = 1, .values = static_cast<T*>(memory)};
+    T* parameters = block.values + block.scratch_size({&layer, 1});
+    convert(weights, parameters, layer.weight_count());
+    if (layer.has_bias) convert(bias, parameters + layer.weight_count(), layer.neurons);
     for (size_t first = 0; first < rows; first += block.capacity) {
         const size_t count = kernels::smaller(block.capacity, rows - first);
         block.take(table_samples{{x, y, rows}, layer.inputs, layer.neurons}, first, count);
-        block.forward_layer(placed, weights, bias, false);
-        double* out = block.outputs();
+        block.forward(parameters, false);
+        T* out = block.outputs();
         for (size_t r = 0; layer.function == activation::softmax && r < count; r += block.lanes) {
             kernels::softmax_columns<V>(out + r, out + r, layer.neurons, block.stride);
         }
@@ -115,6 +120,6 @@ void run_layer(layer_shape layer, const double* weights, const double* bias, con
 
 }  // namespace
 
-const engine_variant NETBAKE_ENGINE_VARIANT{bytes_to_train, train, run_layer, layer_bytes};
+const engine_variant NETBAKE_ENGINE_VARIANT{bytes_to_train, train, run_layer<double>, run_layer<float>, layer_bytes};
 
 }  // namespace netbake::generator

@@ -19,6 +19,7 @@ struct engine_variant {
     /// Row-major y = function(W x + bias), where the bias may be null.
     void (*run_layer)(layer_shape layer, const double* weights, const double* bias, const double* x, double* y,
                       std::size_t rows, void* memory);
+    decltype(run_layer) run_float_layer;
     std::size_t (*layer_bytes)(layer_shape layer);
 };
 

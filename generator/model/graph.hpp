@@ -7,6 +7,8 @@
 
 #include <netbake/layer_shape.hpp>
 
+#include "model/precision.hpp"
+
 namespace netbake::generator {
 
 /// The row of values that the caller passes in.
@@ -25,6 +27,8 @@ struct affine_op {
     std::vector<double> offset;
     std::vector<double> gain;
     std::vector<double> shift;
+
+    bool only_subtracts() const;
 };
 
 using operation = std::variant<input_op, dense_op, affine_op>;
@@ -50,7 +54,18 @@ struct graph {
     void append(operation op, std::size_t width) { nodes.push_back({std::move(op), {output()}, width}); }
 };
 
-/// Computes the outputs of row-major rows, in double.
-std::vector<double> evaluate(const graph& network, std::span<const double> inputs);
+inline layer_shape shape_of(const graph& network, const node& dense) {
+    const auto& op = std::get<dense_op>(dense.op);
+    return {network.nodes[dense.operands.front()].width, dense.width, op.function, !op.bias.empty()};
+}
+
+/// How many nodes read each node on the way to the output, which itself has the caller as its reader.
+std::vector<std::size_t> count_readers(const graph& network);
+
+void drop_unread_nodes(graph& network);
+
+/// Computes the outputs of row-major rows.
+std::vector<double> evaluate(const graph& network, std::span<const double> inputs,
+                             precision number_type = precision::f64);
 
 }  // namespace netbake::generator

@@ -8,8 +8,6 @@
 
 namespace netbake::generator {
 
-enum class precision { f32, f64 };
-
 /// A column of the user's table. One with categories stands for as many values, all 0 but one.
 struct column {
     std::string name;

@@ -37,18 +37,14 @@ struct packed_network<Network, std::index_sequence<L...>> {
 
     constexpr explicit packed_network(const Network& net) noexcept {
         const T* parameters = net.parameters.data();
-        (pack(Network::layers[L], parameters, boost::hana::at_c<L>(layers)), ...);
+        (take(Network::layers[L], parameters, boost::hana::at_c<L>(layers)), ...);
     }
 
     template <class Layer>
-    static constexpr void pack(layer_shape shape, const T*& parameters, Layer& layer) noexcept {
-        for (size_t n = 0; n < shape.neurons; ++n) {
-            const size_t start = Layer::layout.index(n, 0), group = Layer::layout.group;
-            const size_t line_length = Layer::layout.index(n, group) - start;
-            for (size_t i = 0; i < shape.inputs; ++i)
-                layer.weights[start + i / group * line_length + i % group] = *parameters++;
-        }
-        for (size_t n = 0; shape.has_bias && n < shape.neurons; ++n) layer.bias[n] = *parameters++;
+    static constexpr void take(layer_shape shape, const T*& parameters, Layer& layer) noexcept {
+        pack(Layer::layout, parameters, layer.weights);
+        if (shape.has_bias) copy(layer.bias, parameters + shape.weight_count(), shape.neurons);
+        parameters += shape.parameter_count();
     }
 
     template <class Pass>

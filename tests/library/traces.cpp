@@ -54,13 +54,24 @@ Trainer trainer_from(const json& params) {
 }
 
 std::map<std::string, double> figures_of(const epoch_report& r) {
-    return {{"error", r.error}, {"validation_error", r.validation_error.value_or(0)},
-            {"lr", r.lr}, {"lambda", r.lambda}, {"mu", r.mu}, {"alpha", r.alpha}, {"beta", r.beta}, {"gamma", r.gamma},
-            {"e_rme", r.e_rme}, {"e_max", r.e_max}, {"rejected", r.rejected}, {"indefinite", r.indefinite},
-            {"capped", r.capped}, {"mu_increases", r.mu_increases}};
+    return {{"error", r.error},
+            {"validation_error", r.validation_error.value_or(0)},
+            {"lr", r.lr},
+            {"lambda", r.lambda},
+            {"mu", r.mu},
+            {"alpha", r.alpha},
+            {"beta", r.beta},
+            {"gamma", r.gamma},
+            {"e_rme", r.e_rme},
+            {"e_max", r.e_max},
+            {"rejected", r.rejected},
+            {"indefinite", r.indefinite},
+            {"capped", r.capped},
+            {"mu_increases", r.mu_increases}};
 }
 
-void check_history(const std::vector<epoch_report>& history, const json& expected, std::size_t first, double tolerance) {
+void check_history(const std::vector<epoch_report>& history, const json& expected, std::size_t first,
+                   double tolerance) {
     for (const auto& [name, values] : expected.items()) {
         REQUIRE(history.size() == first + values.size());
         for (std::size_t k = 0; k < values.size(); ++k) {
@@ -116,12 +127,14 @@ void check_trace(const json& trace) {
     Network net;
     trace["initial_weights"].get_to(net.parameters);
     const auto samples = samples_of<Network>(trace["inputs"], trace["targets"]);
-    for (std::size_t q = 0; q < samples.size(); ++q) check_close(net(samples[q].input), trace["at_start"]["outputs"][q], 1e-14);
+    for (std::size_t q = 0; q < samples.size(); ++q)
+        check_close(net(samples[q].input), trace["at_start"]["outputs"][q], 1e-14);
     const auto start = assess(net, samples);
     CHECK(start.error == doctest::Approx(trace["at_start"]["mse"].get<double>()).epsilon(1e-13));
     check_close(start.gradient, trace["at_start"]["mse_gradient"], 1e-13);
 
-    check_runs<Network, online, trainbp, trainbpx, traingd, traingdm, traingda, traingdx, trainrp, trainscg, trainlm, trainbr>(trace);
+    check_runs<Network, online, trainbp, trainbpx, traingd, traingdm, traingda, traingdx, trainrp, trainscg, trainlm,
+               trainbr>(trace);
 }
 
 }  // namespace
@@ -131,7 +144,8 @@ TEST_CASE("every run of the 1-4-1 trace") {
 }
 
 TEST_CASE("every run of the 3-5-4-2 trace") {
-    check_trace<network<double, input<3>, dense<5, tansig>, dense<4, logsig>, dense<2, purelin>>>(read_trace("mixed_3_5_4_2"));
+    check_trace<network<double, input<3>, dense<5, tansig>, dense<4, logsig>, dense<2, purelin>>>(
+        read_trace("mixed_3_5_4_2"));
 }
 
 TEST_CASE("the lecture's steps, to full precision") {
@@ -139,9 +153,9 @@ TEST_CASE("the lecture's steps, to full precision") {
     network<double, input<1>, dense<4, logsig, no_bias>, dense<1, logsig, no_bias>> net;
     trace["initial_weights"].get_to(net.parameters);
     for (const json& step : trace["steps"]) {
-        const double x = step["input"][0];
-        check_close(net({x}), step["output"], trace["tolerance"]);
-        learn(net, {{x}, {step["target"][0].get<double>()}}, trace["lr"].get<double>());
+        const double x = step["input"];
+        check_close(net({x}), json::array({step["output"]}), trace["tolerance"]);
+        learn(net, {{x}, {step["target"].get<double>()}}, trace["lr"].get<double>());
         check_close(net.parameters, step["weights_after"], trace["tolerance"]);
     }
 }

@@ -12,6 +12,16 @@ namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
+/// Copies weights that have one row for each neuron to their packed places.
+template <class From, class To>
+constexpr void pack(kernels::packing layout, const From* rows, To* packed) noexcept {
+    for (std::size_t n = 0; n < layout.neurons; ++n) {
+        const std::size_t start = layout.index(n, 0), line_length = layout.index(n, layout.group) - start;
+        for (std::size_t i = 0; i < layout.inputs; ++i)
+            packed[start + i / layout.group * line_length + i % layout.group] = *rows++;
+    }
+}
+
 /// Cycles to activate one vector.
 constexpr double activation_cycles(activation kind) noexcept {
     switch (kind) {

@@ -1,0 +1,88 @@
+#include "emit/description.hpp"
+
+#include <fmt/format.h>
+
+#include "emit/emit.hpp"
+#include "emit/source_text.hpp"
+#include "formats/names.hpp"
+
+namespace netbake::generator {
+namespace {
+
+std::string describe_layers(const graph& network) {
+    std::string text = counted(network.input_count(), "input");
+    for (const node& each : network.nodes) {
+        if (const auto* const layer = std::get_if<dense_op>(&each.op)) {
+            text += fmt::format(", {} {}", each.width, name_in(activation_names, layer->function));
+        }
+    }
+    return text;
+}
+
+void list_values(std::vector<std::string>& lines, char array, const std::vector<column>& columns, std::size_t count,
+                 std::span<const value_range> ranges) {
+    if (columns.empty())
+        lines.push_back(count == 1 ? fmt::format("  {}[0]", array)
+                                   : fmt::format("  {0}[0] to {0}[{1}]", array, count - 1));
+    std::size_t index = 0;
+    for (const column& each : columns) {
+        const std::string name = string_literal(each.name);
+        for (const std::string& category : each.categories) {
+            lines.push_back(fmt::format("  {}[{}]  {} {} is {}{}", array, index++,
+                                        array == 'x' ? "1 if" : "the probability that", name, string_literal(category),
+                                        array == 'x' ? ", else 0" : ""));
+        }
+        if (!each.categories.empty()) continue;
+        lines.push_back(fmt::format("  {}[{}]  {}", array, index, name));
+        if (!ranges.empty())
+            lines.back() += fmt::format(", trained from {} to {}", ranges[index].low, ranges[index].high);
+        ++index;
+    }
+}
+
+/// A model file's own words, made safe for a comment.
+std::string plain(std::string_view text) {
+    const std::string literal = string_literal(text);
+    return literal.substr(1, literal.size() - 2);
+}
+
+}  // namespace
+
+std::vector<std::string> value_names(const std::vector<column>& columns) {
+    std::vector<std::string> names;
+    for (const column& each : columns) {
+        if (each.categories.empty()) names.push_back(each.name);
+        for (const std::string& category : each.categories) names.push_back(each.name + "=" + category);
+    }
+    return names;
+}
+
+std::string describe_accuracy(const program& code, const trial& measured) {
+    if (code.number_type == precision::f64) return "computes in double, as the model does";
+    return fmt::format("float rounding moved an output by at most {:.2g} on {}", measured.largest_error,
+                       counted(measured.rows, "typical row"));
+}
+
+std::string describe_model(const model& source, const program& code, const trial& measured, std::string_view name) {
+    std::vector<std::string> lines{
+        fmt::format("{}: a neural network ({}), baked by netbake.", name, describe_layers(source.network)),
+        "It needs no library, heap or exceptions, and you may use it without any condition.",
+        "",
+        "Inputs, in your own units",
+    };
+    list_values(lines, 'x', source.inputs, source.network.input_count(), source.input_ranges);
+    lines.emplace_back("Outputs");
+    list_values(lines, 'y', source.outputs, source.network.output_count(), {});
+    lines.insert(lines.end(), {"Accuracy", "  " + describe_accuracy(code, measured)});
+    if (!source.training.empty()) lines.emplace_back("Training");
+    for (const auto& [what, value] : source.training)
+        lines.push_back(fmt::format("  {}: {}.", plain(what), plain(value)));
+    const footprint cost = measure_footprint(code);
+    lines.insert(lines.end(),
+                 {"Footprint", fmt::format("  {} multiply-adds, {} bytes of weights, {} bytes of buffers in a call",
+                                           cost.multiply_adds, cost.weight_bytes, cost.working_bytes)});
+    for (std::string& line : lines) line.insert(0, line.empty() ? "//" : "// ");
+    return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+}  // namespace netbake::generator

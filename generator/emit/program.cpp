@@ -1,0 +1,158 @@
+#include "emit/program.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <netbake/detail/plan.hpp>
+
+#include <fmt/format.h>
+
+#include "emit/emit.hpp"
+#include "formats/names.hpp"
+#include "passes/simplify.hpp"
+#include "support/error.hpp"
+
+namespace netbake::generator {
+namespace {
+
+void check_fits(std::span<const double> values, precision number_type, std::string_view owner) {
+    for (const double value : values) {
+        if (!std::isfinite(value)) throw error(fmt::format("{} holds {}, which is not a finite number", owner, value));
+        if (number_type == precision::f32 && !fits_in_float(value)) {
+            throw error(fmt::format("{} holds {}, which is too large for a float", owner, value),
+                        "use --precision f64");
+        }
+    }
+}
+
+void check_fits(const graph& network, precision number_type, std::string_view remark) {
+    std::size_t layers = 0;
+    for (const node& each : network.nodes) {
+        if (const auto* const layer = std::get_if<dense_op>(&each.op)) {
+            const std::string owner = fmt::format("layer {}{}", ++layers, remark);
+            for (const auto* values : {&layer->weights, &layer->bias}) check_fits(*values, number_type, owner);
+        } else if (const auto* const scaling = std::get_if<affine_op>(&each.op);
+                   scaling != nullptr && !remark.empty()) {
+            for (const auto* values : {&scaling->offset, &scaling->gain, &scaling->shift})
+                check_fits(*values, number_type, "the scaling");
+        }
+    }
+}
+
+std::vector<layer_shape> dense_shapes(const graph& network) {
+    std::vector<layer_shape> shapes;
+    for (const node& each : network.nodes) {
+        if (std::holds_alternative<dense_op>(each.op)) shapes.push_back(shape_of(network, each));
+    }
+    return shapes;
+}
+
+class lowering {
+public:
+    explicit lowering(program& result)
+        : out_(result), readers_(count_readers(result.network)), values_(result.network.nodes.size()) {}
+
+    void run() {
+        for (node_id id = 0; id < out_.network.nodes.size(); ++id) {
+            const node& current = out_.network.nodes[id];
+            values_[id] = std::visit([&](const auto& op) { return add(op, current); }, current.op);
+            for (const node_id operand : current.operands) {
+                if (--readers_[operand] == 0) is_taken_[values_[operand].buffer] = false;
+            }
+        }
+    }
+
+private:
+    struct value {
+        std::string name;
+        std::size_t buffer = 0;
+    };
+
+    const std::string& operand(const node& current) const { return values_[current.operands.front()].name; }
+
+    value add_call(std::string result, std::string kernel, std::vector<std::string> arguments, std::size_t width) {
+        const auto buffer = static_cast<std::size_t>(std::ranges::find(is_taken_, false) - is_taken_.begin());
+        is_taken_.resize(std::max(is_taken_.size(), buffer + 1));
+        is_taken_[buffer] = true;
+        out_.buffer_widths.resize(is_taken_.size());
+        out_.buffer_widths[buffer] = std::max(out_.buffer_widths[buffer], width);
+        out_.calls.push_back({result, std::move(kernel), std::move(arguments), buffer});
+        return {std::move(result), buffer};
+    }
+
+    /// A pass by rows reads the caller's own array.
+    value add(const input_op&, const node& current) {
+        return add_call("given", "read_inputs<inputs>", {"x"}, out_.by_columns ? current.width : 1);
+    }
+
+    value add(const affine_op& op, const node& current) {
+        const bool centres = op.only_subtracts();
+        const std::string kind = centres ? "centring" : "scaling", name = fmt::format("{}{}", kind, ++scalings_);
+        std::vector<number_array> arrays{{"offset", op.offset}};
+        if (!centres) arrays.insert(arrays.end(), {{"gain", op.gain}, {"shift", op.shift}});
+        out_.constants.push_back({{}, fmt::format("{}<scalar, {}>", kind, current.width), name, std::move(arrays)});
+        return add_call(fmt::format("{}{}", centres ? "centred" : "scaled", scalings_), "each",
+                        {name, operand(current)}, current.width);
+    }
+
+    value add(const dense_op& op, const node& current) {
+        const layer_shape shape = shape_of(out_.network, current);
+        const std::size_t bytes = bytes_of(out_.number_type);
+        const kernels::packing layout{shape.inputs, shape.neurons, detail::plan_group(shape, bytes), bytes};
+        std::vector<double> weights(layout.weight_count()), bias = op.bias;
+        detail::pack(layout, op.weights.data(), weights.data());
+        bias.resize(layout.bias_count());
+
+        const std::string name = fmt::format("layer{}", ++layers_);
+        out_.constants.push_back({fmt::format("Layer {}: {} to {}, {}.", layers_, counted(shape.inputs, "input"),
+                                              counted(shape.neurons, "neuron"), name_in(activation_names, op.function)),
+                                  fmt::format("dense_layer<scalar, {}, {}, {}, {}>", shape.inputs, shape.neurons,
+                                              formula_name(op.function), layout.group),
+                                  name,
+                                  {{"weights", std::move(weights)}, {"bias", std::move(bias)}}});
+        value result = add_call(fmt::format("values{}", layers_), "dense", {name, operand(current)}, current.width);
+        if (op.function == activation::softmax) {
+            out_.calls.push_back({fmt::format("shares{}", layers_), "softmax", {result.name}, result.buffer});
+            result.name = out_.calls.back().result;
+        }
+        return result;
+    }
+
+    std::string_view formula_name(activation kind) const {
+        if (kind == activation::tansig && out_.number_type == precision::f32) return "float_tansig";
+        return name_in(activation_names, kind == activation::softmax ? activation::purelin : kind);
+    }
+
+    program& out_;
+    std::vector<std::size_t> readers_;
+    std::vector<value> values_;
+    std::vector<bool> is_taken_;
+    std::size_t layers_ = 0, scalings_ = 0;
+};
+
+}  // namespace
+
+program lower(const graph& network, precision number_type) {
+    check_fits(network, number_type, "");
+    program result{simplify(network), number_type};
+    check_fits(result.network, number_type, ", with its neighbours folded in,");
+    result.by_columns = detail::plan_by_columns(dense_shapes(result.network), bytes_of(number_type));
+    lowering(result).run();
+    return result;
+}
+
+footprint measure_footprint(const program& code) {
+    const std::size_t bytes = bytes_of(code.number_type);
+    footprint cost;
+    for (const layer_shape& shape : dense_shapes(code.network)) cost.multiply_adds += shape.weight_count();
+    for (const constant& each : code.constants) {
+        for (const number_array& array : each.arrays) cost.weight_bytes += array.values.size() * bytes;
+    }
+    for (const std::size_t width : code.buffer_widths) cost.working_bytes += kernels::round_up(width * bytes, 64);
+    return cost;
+}
+
+footprint measure_footprint(const model& source, precision number_type) {
+    return measure_footprint(lower(source.network, number_type));
+}
+
+}  // namespace netbake::generator

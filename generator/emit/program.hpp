@@ -1,0 +1,47 @@
+#pragma once
+
+/// A model as the kernels run it: a list of calls on packed constants and a few reused buffers.
+
+#include <string>
+#include <vector>
+
+#include "emit/emit.hpp"
+
+namespace netbake::generator {
+
+/// A member of a constant.
+struct number_array {
+    std::string member;
+    std::vector<double> values;
+};
+
+struct constant {
+    std::string comment;
+    std::string type;
+    std::string name;
+    std::vector<number_array> arrays;
+};
+
+/// result = kernel(pass, arguments..., buffer)
+struct call {
+    std::string result;
+    std::string kernel;
+    std::vector<std::string> arguments;
+    std::size_t buffer = 0;
+};
+
+struct program {
+    graph network;  ///< simplified
+    precision number_type = precision::f32;
+    bool by_columns = false;
+    std::vector<constant> constants{};
+    std::vector<call> calls{};
+    std::vector<std::size_t> buffer_widths{};
+};
+
+/// Throws, naming the layer, if a number does not fit the precision.
+program lower(const graph& network, precision number_type);
+
+footprint measure_footprint(const program& code);
+
+}  // namespace netbake::generator

@@ -1,0 +1,35 @@
+#include "model/graph.hpp"
+
+#include <algorithm>
+
+namespace netbake::generator {
+
+bool affine_op::only_subtracts() const {
+    return std::ranges::all_of(gain, [](double g) { return g == 1; }) &&
+           std::ranges::all_of(shift, [](double s) { return s == 0; });
+}
+
+std::vector<std::size_t> count_readers(const graph& network) {
+    std::vector<std::size_t> readers(network.nodes.size());
+    readers.back() = 1;
+    for (node_id id = network.output(); id > 0; --id) {
+        if (readers[id] == 0) continue;
+        for (const node_id operand : network.nodes[id].operands) ++readers[operand];
+    }
+    return readers;
+}
+
+void drop_unread_nodes(graph& network) {
+    const std::vector<std::size_t> readers = count_readers(network);
+    std::vector<node> kept;
+    std::vector<node_id> new_id(network.nodes.size());
+    for (node_id id = 0; id < network.nodes.size(); ++id) {
+        if (id != 0 && readers[id] == 0) continue;
+        new_id[id] = kept.size();
+        for (node_id& operand : network.nodes[id].operands) operand = new_id[operand];
+        kept.push_back(std::move(network.nodes[id]));
+    }
+    network.nodes = std::move(kept);
+}
+
+}  // namespace netbake::generator

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "model/graph.hpp"
+
+namespace netbake::generator {
+
+/// The same function with less work: scalings folded into the layers beside them, chains of linear layers merged,
+/// and neurons dropped that are constant or that nothing reads. Only rounding differs.
+graph simplify(graph network);
+
+}  // namespace netbake::generator
