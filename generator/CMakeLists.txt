@@ -7,9 +7,8 @@ find_library(NETBAKE_UTF8PROC_LIBRARY utf8proc REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/generator/(cli/|engine/variant)")
 
-add_library(netbake_generator STATIC ${sources} support/error.hpp)
+add_library(netbake_generator STATIC ${sources})
 add_library(netbake::generator ALIAS netbake_generator)
-set_target_properties(netbake_generator PROPERTIES LINKER_LANGUAGE CXX)
 target_include_directories(netbake_generator PUBLIC include PRIVATE .)
 target_link_libraries(netbake_generator
     PUBLIC netbake::netbake
@@ -24,3 +23,4 @@ add_custom_command(OUTPUT embedded_text.inc
     VERBATIM)
 target_sources(netbake_generator PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_text.inc)
 target_include_directories(netbake_generator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_subdirectory(cli)
