@@ -8,9 +8,10 @@ tool_requirements=(
     'nlohmann-json3-dev=<nlohmann/json.hpp>' 'libcsv-dev=<csv.h>' 'libutf8proc-dev=<utf8proc.h>'
 )
 test_requirements=(
-    'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>' 'libeigen3-dev=<eigen3/Eigen/Core>'
+    'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>'
     'clang-19=clang++-19' 'binutils=objdump' 'locales=/usr/share/i18n/locales/de_DE' 'bsdutils=script'
 )
+benchmark_requirements=('libeigen3-dev=<eigen3/Eigen/Core>')
 ci_requirements=(
     'clang-format-19=clang-format-19' 'clang-tidy-19=clang-tidy-19'
     'libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h'

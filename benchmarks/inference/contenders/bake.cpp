@@ -1,0 +1,31 @@
+#include <memory>
+#include <netbake/bake.hpp>
+
+#include "contender.hpp"
+
+namespace netbake::benchmarks {
+namespace {
+
+template <std::size_t... L>
+auto network_of(std::index_sequence<L...>)
+    -> network<scalar, input<inputs>, dense<layers[L].neurons, activation_function<layers[L].function>>...>;
+
+using typed = decltype(network_of(std::make_index_sequence<layers.size()>{}));
+
+const baked<typed>* fast = nullptr;
+
+void predict(const scalar* x, scalar* y) { fast->predict(x, y); }
+
+void predict_batch(const scalar* x, scalar* y, std::size_t rows) { fast->predict_batch(x, y, rows); }
+
+}  // namespace
+
+void enter(const double* parameters, std::span<const way>* ways) {
+    static typed net;
+    for (scalar& parameter : net.parameters) parameter = static_cast<scalar>(*parameters++);
+    static const baked<typed> packed(net);
+    fast = &packed;
+    *ways = {&by_calls_and_batches<predict, predict_batch>, 1};
+}
+
+}  // namespace netbake::benchmarks
