@@ -28,6 +28,9 @@ struct no_bias {};
 template <std::size_t Neurons, class Activation = purelin, class Bias = with_bias>
 struct dense {
     static_assert(Neurons > 0, "netbake: a layer needs at least one neuron.");
+    static_assert(
+        requires { Activation::kind; },
+        "netbake: the second argument of dense is an activation, such as tansig or purelin.");
     static_assert(std::is_same_v<Bias, with_bias> || std::is_same_v<Bias, no_bias>,
                   "netbake: the third argument of dense is no_bias, or is left out.");
 
@@ -48,6 +51,8 @@ constexpr std::size_t input_count_of() noexcept {
 /// Gives each layer as many inputs as the one before it has neurons.
 template <class... Layers>
 constexpr auto connect(std::size_t inputs) noexcept {
+    static_assert((... && requires { Layers::after(layer_shape{}); }),
+                  "netbake: every layer after input<N> is a dense<Neurons, Activation>.");
     namespace hana = boost::hana;
     const auto chain = hana::scan_left(hana::make_tuple(Layers{}...), layer_shape{.neurons = inputs},
                                        [](layer_shape previous, auto layer) { return layer.after(previous); });
@@ -105,7 +110,7 @@ struct network {
         return spread_over(ranges, seed);
     }
 
-    constexpr std::array<T, output_count> operator()(const values<T, input_count>& x) const noexcept {
+    NETBAKE_INLINE constexpr std::array<T, output_count> operator()(const values<T, input_count>& x) const noexcept {
         std::array<T, output_count> y;
         if (std::is_constant_evaluated()) {
             detail::typed_pass<T, network>::forward(parameters.data(), x.data(), y.data());
@@ -127,8 +132,8 @@ private:
 
 /// One step of online back-propagation, in place. Returns the sample's squared error before the step.
 template <class T, class... Shape>
-constexpr T learn(network<T, Shape...>& net, const typename network<T, Shape...>::sample& example,
-                  std::type_identity_t<T> rate) noexcept {
+NETBAKE_INLINE constexpr T learn(network<T, Shape...>& net, const typename network<T, Shape...>::sample& example,
+                                 std::type_identity_t<T> rate) noexcept {
     using Network = network<T, Shape...>;
     if (std::is_constant_evaluated()) {
         return detail::typed_pass<T, Network>::learn(net.parameters.data(), example.input.data(), example.target.data(),

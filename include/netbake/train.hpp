@@ -108,6 +108,8 @@ constexpr bool fits_on_the_stack() noexcept {
 
 template <class Network, class Trainer, class F, class T, size_t Size>
 constexpr void use_workspace(F f, in_workspace<T, Size> memory) {
+    static_assert(std::is_same_v<T, typename Network::scalar>,
+                  "netbake: a workspace holds the network's own scalar type.");
     if constexpr (workspace_is_enough<workspace_size<Network, Trainer>, Size>()) {
         if (std::is_constant_evaluated()) return f(T{}, memory.data);
         void* aligned = memory.data;
@@ -131,11 +133,6 @@ constexpr void with_workspace(F f, const Option& option, const Rest&... rest) {
     } else {
         with_workspace<Network, Trainer>(f, rest...);
     }
-}
-
-template <class Sample, class Option>
-constexpr void take_validation(std::span<const Sample>& samples, const Option& option) noexcept {
-    if constexpr (requires { option.samples; }) samples = option.samples;
 }
 
 template <class F, class... Arguments>
@@ -168,6 +165,16 @@ constexpr bool samples_match() noexcept {
     return match;
 }
 
+template <class Network, class Option>
+constexpr void take_validation(std::span<const typename Network::sample>& samples, const Option& option) noexcept {
+    if constexpr (requires { option.samples; }) {
+        if constexpr (samples_match<Network, decltype(option.samples)>()) samples = option.samples;
+    }
+}
+
+/// The error on no samples. Zero would pass for a perfect fit.
+inline constexpr double undefined_error = std::numeric_limits<double>::quiet_NaN();
+
 template <class Network, class Trainer>
 constexpr bool trainer_suits() noexcept {
     constexpr bool suits =
@@ -183,9 +190,12 @@ constexpr void run_training(training_result<Network, Trainer>& fit, std::span<co
                             Options&... options) {
     static_assert((... && (requires { options.samples; } || requires { options.callback; } || requires { options.data; })),
                   "netbake: the options of train are validate_on(samples), on_epoch(callback) and in_workspace(memory).");
-    if (samples.empty()) return;
+    if (samples.empty()) {
+        fit.error = undefined_error, fit.stopped_by = stop_reason::diverged;
+        return;
+    }
     std::span<const typename Network::sample> validation;
-    (take_validation(validation, options), ...);
+    (take_validation<Network>(validation, options), ...);
     auto observer = [&] {
         if constexpr ((... || requires { options.callback; })) {
             return [&](const epoch_report& report, const auto* weights) {
@@ -212,6 +222,9 @@ template <class T, class... Shape, class Samples, class Trainer = trainlm, class
 [[nodiscard]] constexpr auto train(const network<T, Shape...>& net, const Samples& samples, const Trainer& trainer = {},
                                    const stop_rules& rules = {}, Options... options) {
     using Network = network<T, Shape...>;
+    static_assert(
+        requires { Trainer::defaults; },
+        "netbake: the third argument of train is a trainer, such as trainlm{}. The stopping rules follow it.");
     training_result<Network, Trainer> fit{{}, net, trainer, rules};
     if constexpr (detail::samples_match<Network, Samples>() && detail::trainer_suits<Network, Trainer>()) {
         detail::copy(fit.memory.data(), net.parameters.data(), Network::parameter_count);
@@ -246,7 +259,7 @@ template <class T, class... Shape, class Samples, class... Options>
     assessment<Network> result;
     if constexpr (detail::samples_match<Network, Samples>()) {
         const std::span<const typename Network::sample> given = samples;
-        if (given.empty()) return result;
+        if (given.empty()) return assessment<Network>{.error = detail::undefined_error};
         detail::with_workspace<Network, online>(
             [&]<class V>(V, T* workspace) {
                 auto problem = detail::typed_objective<V, Network, online>(given, {}, workspace);
