@@ -75,8 +75,8 @@ struct network {
     static constexpr std::size_t parameter_count = count_parameters(layers);
     using sample = netbake::sample<T, input_count, output_count>;
 
-    static_assert(std::none_of(layers.begin(), layers.end() - 1,
-                               [](layer_shape layer) { return layer.function == activation::softmax; }),
+    static_assert(std::ranges::count(layers.begin(), layers.end() - 1, activation::softmax, &layer_shape::function) ==
+                      0,
                   "netbake: softmax can only be the last layer's activation.");
 
     /// Layer by layer: one row of weights for each neuron, then the biases.

@@ -62,8 +62,28 @@ NETBAKE_INLINE constexpr T dot(const T* a, const T* b, size_t count) noexcept {
 template <class V, class T>
 NETBAKE_INLINE constexpr void add_scaled(T* y, T factor, const T* x, size_t count) noexcept {
     size_t i = 0;
-    for (; i + lanes_in<V> <= count; i += lanes_in<V>) store(y + i, load<V>(y + i) + factor * load<V>(x + i));
+    if constexpr (lanes_in<V> > 1) {
+        for (; i + lanes_in<V> <= count; i += lanes_in<V>) store(y + i, load<V>(y + i) + factor * load<V>(x + i));
+    }
     for (; i < count; ++i) y[i] += factor * x[i];
+}
+
+/// y = a * b, over whole vectors. Plain numbers skip load and store, which spend the constant-evaluation budget.
+template <class V, class T>
+NETBAKE_INLINE constexpr void multiply(T* y, const T* a, const T* b, size_t count) noexcept {
+    if constexpr (lanes_in<V> == 1)
+        for (size_t i = 0; i < count; ++i) y[i] = a[i] * b[i];
+    else
+        for (size_t i = 0; i < count; i += lanes_in<V>) store(y + i, load<V>(a + i) * load<V>(b + i));
+}
+
+/// y *= factor, likewise.
+template <class V, class T>
+NETBAKE_INLINE constexpr void rescale(T* y, T factor, size_t count) noexcept {
+    if constexpr (lanes_in<V> == 1)
+        for (size_t i = 0; i < count; ++i) y[i] *= factor;
+    else
+        for (size_t i = 0; i < count; i += lanes_in<V>) store(y + i, load<V>(y + i) * factor);
 }
 
 template <class T>

@@ -41,7 +41,7 @@ struct cholesky {
                     add_scaled<V>(matrix + below * step + left, -row[below] / pivot, row + left, step - left);
                 }
                 const T reciprocal = 1 / square_root(pivot);
-                for (size_t c = left; c < step; c += lanes) store(row + c, load<V>(row + c) * reciprocal);
+                rescale<V>(row + left, reciprocal, step - left);
                 row[j] = reciprocal;
             }
         }
@@ -78,10 +78,8 @@ private:
     constexpr void subtract_combinations(size_t height, const T* factors, const T* rows, size_t count, size_t length,
                                          size_t stride, T* out) const noexcept {
         if (std::is_constant_evaluated()) {
-            for (size_t j = 0; j < height; ++j)
-                for (size_t k = 0; k < count * length; ++k)
-                    out[j * stride + k % length] -=
-                        factors[k / length * row_length + j] * rows[k / length * stride + k % length];
+            for (size_t k = 0; k < count; ++k, factors += row_length, rows += stride)
+                for (size_t j = 0; j < height; ++j) add_scaled<T>(out + j * stride, -factors[j], rows, length);
             return;
         }
         combine_columns<V>(

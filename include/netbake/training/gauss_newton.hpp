@@ -124,7 +124,7 @@ private:
                                       T* out) noexcept {
         for (const T* end = out + count * stride; out != end; out += stride, pair.advance()) {
             const T *left = table.left + pair.a * stride, *right = table.right + pair.b * stride;
-            for (size_t r = 0; r < length; r += lanes) store(out + r, load<V>(left + r) * load<V>(right + r));
+            multiply<V>(out, left, right, length);
             for (size_t k = 1; k < table.terms; ++k) {
                 left += table.term_stride, right += table.term_stride;
                 for (size_t r = 0; r < length; r += lanes)
