@@ -23,12 +23,15 @@ double epoch_cost(std::span<const layer_shape> layers, std::size_t rows, const a
 
 /// Without decay, the weights of a classifier grow without bound once its training rows are separated.
 /// Like a prior, the decay counts for less the more rows there are.
-double classifier_decay(std::size_t rows) { return std::min(1e-3, 0.25 / static_cast<double>(rows)); }
+/// Stopping early would do instead only with many validation rows: a few are soon fitted by luck.
+trainer_settings decayed_trainlm(std::size_t rows) {
+    return {trainlm{.weight_decay = std::min(2e-3, 0.5 / static_cast<double>(rows))}, {.epochs = 60, .min_grad = 1e-3}};
+}
 
 /// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
 trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
     if (epoch_cost(layers, rows, trainlm{}) <= 5e9) {
-        return {trainlm{.weight_decay = ends_in_softmax(layers) ? classifier_decay(rows) : 0}};
+        return ends_in_softmax(layers) ? decayed_trainlm(rows) : trainer_settings{trainlm{}};
     }
     if (epoch_cost(layers, rows, trainscg{}) <= 1e8) return {trainscg{}};
     return {adam{}};

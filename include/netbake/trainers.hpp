@@ -127,7 +127,8 @@ struct trainlm {
     double mu_inc = 10;
     double mu_max = 1e10;
     netbake::performance performance = performance::mse;
-    double weight_decay = 0;  ///< steps minimise error + weight_decay * |w|^2; the error alone is reported
+    /// Above 0, training minimises error + weight_decay * |w|^2 in place of stopping early, and returns its last state.
+    double weight_decay = 0;
 
     static constexpr std::string_view name = "trainlm";
     static constexpr stop_rules defaults{.epochs = 1000, .goal = 0.0, .min_grad = 1e-7, .max_fail = 6U};

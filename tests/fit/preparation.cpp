@@ -119,7 +119,7 @@ TEST_CASE("a setting that makes no sense is refused") {
 TEST_CASE("the default trainer follows the size and kind of the problem") {
     CHECK(name_of(plan_for(8, 10, 1000, activation::purelin).settings.trainer) == "trainlm");
     CHECK(name_of(plan_for(100, 100, 1000, activation::purelin).settings.trainer) == "trainscg");
-    CHECK(std::get<trainlm>(plan_for(64, 10, 1000, activation::softmax).settings.trainer).weight_decay == 0.00025);
+    CHECK(std::get<trainlm>(plan_for(64, 10, 1000, activation::softmax).settings.trainer).weight_decay == 0.0005);
     CHECK(name_of(plan_for(784, 100, 60000, activation::softmax).settings.trainer) == "adam");
 }
 

@@ -18,11 +18,16 @@ struct damped_search {
     T* descent = trial + run.size;
     T* curvature = descent + run.size;
 
-    constexpr void measure(performance kind) noexcept {
+    constexpr void measure(performance kind, double decay = 0) noexcept {
         const size_t samples = run.problem.training.size();
         const double loss = run.problem.template loss<true>(run.weights, {descent, curvature});
         run.now.error = loss * run.problem.scale(kind, samples);
-        run.now.gradient_norm = -run.problem.gradient_scale(kind, samples) * run.norm(descent);
+        const double scale = run.problem.gradient_scale(kind, samples);
+        if (decay != 0) {
+            copy(trial, descent, run.size);
+            add_scaled<V>(trial, static_cast<T>(2 * decay / scale), run.weights, run.size);
+        }
+        run.now.gradient_norm = -scale * run.norm(decay != 0 ? trial : descent);
     }
 
     constexpr double squares(const T* w) const noexcept { return dot<V>(w, w, run.size); }
@@ -72,15 +77,17 @@ struct damped_method : method_defaults {
         const size_t n = count_parameters(layers);
         return cholesky<V>::scratch_size(n) + 2 * n + gauss_newton<V>::sum_count(layers);
     }
-
-    template <class Objective>
-    static constexpr void measure(const auto& trainer, training_run<Objective>& run) noexcept {
-        damped_search<Objective>{run}.measure(performance_of(trainer));
-    }
 };
 
 template <>
 struct method<trainlm> : damped_method {
+    static constexpr bool converges(const trainlm& trainer) noexcept { return trainer.weight_decay > 0; }
+
+    template <class Objective>
+    static constexpr void measure(const trainlm& trainer, training_run<Objective>& run) noexcept {
+        damped_search<Objective>{run}.measure(trainer.performance, trainer.weight_decay);
+    }
+
     static constexpr void begin(const trainlm& trainer, auto& run) noexcept { run.now.mu = trainer.mu; }
 
     template <class Objective>
@@ -88,13 +95,18 @@ struct method<trainlm> : damped_method {
         damped_search<Objective> damped{run};
         const double data = run.problem.scale(trainer.performance, run.problem.training.size());
         const double current = run.now.error + trainer.weight_decay * damped.squares(run.weights);
-        if (damped.search(trainer, data, trainer.weight_decay, current)) damped.measure(trainer.performance);
+        if (damped.search(trainer, data, trainer.weight_decay, current)) measure(trainer, run);
     }
 };
 
 template <>
 struct method<trainbr> : damped_method {
     static constexpr bool returns_last = true, squared_errors_only = true;
+
+    template <class Objective>
+    static constexpr void measure(const trainbr& /*trainer*/, training_run<Objective>& run) noexcept {
+        damped_search<Objective>{run}.measure(performance::sse);
+    }
 
     /// Sets the weights of the two terms from gamma, the effective number of parameters.
     template <class Objective>

@@ -50,7 +50,8 @@ public:
         constexpr stop_rules defaults = Trainer::defaults;
         goal_ = rules.goal.value_or(*defaults.goal);
         if (defaults.min_grad) min_grad_ = rules.min_grad.value_or(*defaults.min_grad);
-        if (defaults.max_fail && validates_) max_fail_ = rules.max_fail.value_or(*defaults.max_fail);
+        if (defaults.max_fail && validates_ && !algorithm::converges(trainer_))
+            max_fail_ = rules.max_fail.value_or(*defaults.max_fail);
         epochs_left_ = rules.epochs.value_or(*defaults.epochs);
 
         epoch_report& now = run_.now;
@@ -63,7 +64,8 @@ public:
         if (!run_.error_is_watched) algorithm::measure(trainer_, run_);
         if (!is_finite(now.error)) reason_ = stop_reason::diverged;
 
-        const bool last = algorithm::returns_last && reason_ != stop_reason::diverged;
+        const bool last =
+            (algorithm::returns_last || algorithm::converges(trainer_)) && reason_ != stop_reason::diverged;
         copy(returned, last ? run_.weights : best_weights_, run_.size);
         training_summary summary = last ? summary_of(now) : run_.state.best;
         summary.epochs = now.epoch;

@@ -126,6 +126,8 @@ struct method_defaults {
     static constexpr size_t scratch_size(std::span<const layer_shape> /*layers*/) noexcept {
         return 0;
     }
+    /// Whether a penalty on the weights takes the place of stopping early.
+    static constexpr bool converges(const auto& /*trainer*/) noexcept { return false; }
     static constexpr void begin(const auto& /*trainer*/, auto& /*run*/) noexcept {}
     static constexpr bool reached(const auto& /*trainer*/, const epoch_report& now, double goal) noexcept {
         return now.error <= goal;
