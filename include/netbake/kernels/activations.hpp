@@ -20,6 +20,10 @@ struct exponential {
 /// sign bit, which is already clear, stops -ffast-math from cancelling that addition.
 template <class V, class T = lane<V>, class Bits = bits_of<V>, bool Single = sizeof(T) == 4>
 NETBAKE_INLINE constexpr exponential<V> exponential_of(V x) noexcept {
+#if defined(__clang__)
+    // Under -ffast-math, Clang would multiply before it subtracts `magic`.
+#pragma clang fp reassociate(off)
+#endif
     constexpr T magic = Single ? T(0x1.8p23 + 127) : T(0x1.8p52 + 1023);
     const Bits bits = __builtin_bit_cast(Bits, x * T(1.4426950408889634) + magic);
     const V n = __builtin_bit_cast(V, bits & (~lane<Bits>{} >> 1)) - magic,
@@ -150,6 +154,10 @@ struct elu {
 struct silu {
     template <class V, class T = lane<V>>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
+#if defined(__clang__)
+        // Under -ffast-math, Clang would multiply before it divides, and overflow.
+#pragma clang fp reassociate(off)
+#endif
         return at_least(double{lowest_exponent<T>}, s) * logsig::value(s);
     }
     template <class V, class T = lane<V>>
