@@ -136,6 +136,12 @@ NETBAKE_INLINE constexpr V merge_groups(const V (&sums)[Vectors], size_t first) 
     }
 }
 
+/// Only run-time code leaves a bias out. Under its sanitizers GCC cannot compare a constant's address with null.
+template <class T>
+NETBAKE_INLINE constexpr bool has_bias(const T* bias) noexcept {
+    return __builtin_is_constant_evaluated() || bias != nullptr;
+}
+
 /// Computes the neurons that Vectors vectors of a panel hold, for Height rows.
 template <class V, size_t Height, size_t Vectors, size_t Group, size_t LineLength, size_t OutStride, class T, class In,
           class Activation>
@@ -144,7 +150,7 @@ NETBAKE_INLINE constexpr void dense_tile(const T* weights, const T* bias, Activa
     V sums[Height][Vectors]{};
     NETBAKE_UNROLL
     for (size_t k = 0; k < (Group == 1 ? Height * Vectors : 0); ++k) {
-        if (bias != nullptr) sums[k / Vectors][k % Vectors] = load<V>(bias + k % Vectors * lanes_in<V>);
+        if (has_bias(bias)) sums[k / Vectors][k % Vectors] = load<V>(bias + k % Vectors * lanes_in<V>);
     }
     add_lines<Group, LineLength>(sums, weights, in);
     NETBAKE_UNROLL
@@ -152,7 +158,7 @@ NETBAKE_INLINE constexpr void dense_tile(const T* weights, const T* bias, Activa
         NETBAKE_UNROLL
         for (size_t c = 0; c < Vectors; c += Group) {
             V net_input = merge_groups<Group>(sums[r], c);
-            if (Group != 1 && bias != nullptr) net_input += load<V>(bias + c / Group * lanes_in<V>);
+            if (Group != 1 && has_bias(bias)) net_input += load<V>(bias + c / Group * lanes_in<V>);
             store(out + r * OutStride + c / Group * lanes_in<V>, activation.value(net_input));
         }
     }
@@ -167,7 +173,7 @@ NETBAKE_INLINE inline void dense_neuron(Pass pass, const T* weights, const T* bi
     for (size_t r = 0; r < pass.rows(); ++r) {
         vec<T, lanes> sums[1][1]{};
         add_lines<lanes, lanes>(sums, weights, row_view<T, Inputs, Stride>{in.data + r * Stride});
-        const T net_input = bias != nullptr ? lane_sum(sums[0][0]) + *bias : lane_sum(sums[0][0]);
+        const T net_input = has_bias(bias) ? lane_sum(sums[0][0]) + *bias : lane_sum(sums[0][0]);
         store(out + r * OutStride, activation.value(net_input - vec<T, 16 / sizeof(T)>{}));
     }
 }
@@ -189,7 +195,7 @@ NETBAKE_INLINE constexpr void multiply_rows(Pass pass, const Layer& layer, const
                 const size_t neuron = first + c * lanes / group;
                 for (size_t r = 0; r < pass.rows(); r += Pass::height) {
                     dense_tile<vec<T, lanes>, Pass::height, decltype(tile)::value, group, line_length, Buffer::stride>(
-                        weights, bias != nullptr ? bias + neuron : bias, activation,
+                        weights, has_bias(bias) ? bias + neuron : bias, activation,
                         row_view<T, Inputs, Stride>{in.data + r * Stride}, out.data + r * Buffer::stride + neuron);
                 }
             });
