@@ -56,7 +56,15 @@ std::string statements_text(const program& code) {
     return fmt::format("        {}", fmt::join(lines, "\n        "));
 }
 
-std::string body_text(const model& source, const program& code, const trial& measured, const std::string& name) {
+/// The 32-bit FNV-1a hash, which unlike std::hash is the same everywhere.
+std::string fingerprint_of(std::string_view text) {
+    std::uint32_t hash = 2166136261U;
+    for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+    return fmt::format("{:08x}", hash);
+}
+
+std::string body_text(const model& source, const program& code, const trial& measured, const std::string& name,
+                      const std::string& constants, const std::string& fingerprint) {
     kernels::checksum sum;
     std::vector<std::string> summing;
     for (const constant& each : code.constants) {
@@ -73,7 +81,8 @@ std::string body_text(const model& source, const program& code, const trial& mea
         {
             {"name", name},
             {"input_count", fmt::to_string(inputs)},
-            {"constants", constants_text(code)},
+            {"constants", constants},
+            {"fingerprint", fingerprint},
             {"buffered", fmt::to_string(measure_footprint(code).working_bytes / bytes_of(code.number_type))},
             {"statements", statements_text(code)},
             {"run_batch", code.by_columns ? "run_by_columns" : "run_by_rows"},
@@ -92,7 +101,9 @@ std::string body_text(const model& source, const program& code, const trial& mea
 emitted_source emit_cpp(const model& source, const emit_options& options) {
     const program code = lower(source.network, options.number_type.value_or(source.default_precision));
     const trial measured = run_trial(source, code, options.typical_inputs);
-    std::string body = body_text(source, code, measured, options.name);
+    const std::string constants = constants_text(code), names = names_text(source);
+    const std::string fingerprint = fingerprint_of(constants + names + statements_text(code));
+    std::string body = body_text(source, code, measured, options.name, constants, fingerprint);
 
     std::vector<std::string_view> headers{"vector.hpp", "shuffle.hpp",  "activations.hpp",
                                           "layers.hpp", "checksum.hpp", "rows.hpp"};
@@ -107,7 +118,8 @@ emitted_source emit_cpp(const model& source, const emit_options& options) {
                               {"scalar", code.number_type == precision::f32 ? "float" : "double"},
                               {"input_count", fmt::to_string(source.network.input_count())},
                               {"output_count", fmt::to_string(source.network.output_count())},
-                              {"names", names_text(source)},
+                              {"names", names},
+                              {"fingerprint", fingerprint},
                               {"kernels", std::move(kernels)},
                               {"body", std::move(body)},
                           }),
