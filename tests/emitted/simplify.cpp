@@ -1,0 +1,68 @@
+#include "passes/simplify.hpp"
+
+#include <doctest/doctest.h>
+#include <fmt/format.h>
+
+#include "support/reference.hpp"
+
+using namespace netbake::generator;
+using namespace netbake::testing;
+using enum netbake::activation;
+
+namespace {
+
+/// Checks that simplifying keeps the function, and returns the widths that are left, with an s for a scaling.
+std::string simplified_shape(const graph& network, double middle = 0) {
+    const graph simple = simplify(network);
+    std::vector<double> x = random_values(20 * network.input_count(), 1);
+    for (double& value : x) value += middle;
+    CHECK(largest_difference(reference_outputs(simple, x), reference_outputs(network, x)) < 1e-12);
+
+    std::string shape = fmt::to_string(simple.input_count());
+    for (const node& each : std::span(simple.nodes).subspan(1)) {
+        shape += std::holds_alternative<affine_op>(each.op) ? "-s" : fmt::format("-{}", each.width);
+    }
+    return shape;
+}
+
+graph scaled(graph network, double offset = 0.5) {
+    const std::size_t width = network.output_count();
+    network.append(affine_op{std::vector(width, offset), random_values(width, 3), random_values(width, 4)}, width);
+    return network;
+}
+
+std::vector<double>& weights_of(graph& network, node_id id) { return std::get<dense_op>(network.nodes[id].op).weights; }
+
+}  // namespace
+
+TEST_CASE("scalings fold into the layers beside them, with or without a bias") {
+    for (const bool bias : {true, false}) {
+        const graph network = with_random_layers(scaled(graph(3)), {{5, tansig, bias}, {2, purelin, bias}});
+        CHECK(simplified_shape(scaled(network)) == "3-5-2");
+    }
+}
+
+TEST_CASE("a scaling stays after an activation, and a distant offset is still subtracted first") {
+    CHECK(simplified_shape(scaled(with_random_layers(graph(3), {{2, tansig}}))) == "3-2-s");
+    CHECK(simplified_shape(with_random_layers(scaled(graph(3), 736787.3), {{2, tansig}}), 736787) == "3-s-2");
+}
+
+TEST_CASE("linear layers merge, except a bottleneck") {
+    CHECK(simplified_shape(with_random_layers(graph(3), {{8}, {6, purelin, false}, {4, relu, false}, {2}})) == "3-4-2");
+    CHECK(simplified_shape(with_random_layers(graph(20), {{2}, {20, tansig}})) == "20-2-20");
+}
+
+TEST_CASE("constant and unread neurons are dropped, but never from a softmax") {
+    for (const auto function : {logsig, softmax}) {
+        graph network = with_random_layers(graph(2), {{5, function}, {1}});
+        weights_of(network, 1)[2] = weights_of(network, 1)[3] = 0;
+        weights_of(network, 2)[4] = 0;
+        CHECK(simplified_shape(network) == (function == softmax ? "2-5-1" : "2-3-1"));
+    }
+}
+
+TEST_CASE("one neuron stays in a layer that is all constant") {
+    graph network = with_random_layers(graph(2), {{5, logsig}, {1}});
+    std::ranges::fill(weights_of(network, 1), 0);
+    CHECK(simplified_shape(network) == "2-1-1");
+}
