@@ -45,6 +45,7 @@ std::string constants_text(const program& code) {
 
 std::string statements_text(const program& code) {
     std::vector<std::string> lines;
+    lines.reserve(code.buffer_widths.size() + code.calls.size() + 1);
     for (std::size_t b = 0; b < code.buffer_widths.size(); ++b) {
         lines.push_back(fmt::format("typename Pass::template buffer<{}> buffer{};", code.buffer_widths[b], b + 1));
     }
@@ -105,9 +106,9 @@ emitted_source emit_cpp(const model& source, const emit_options& options) {
     const std::string fingerprint = fingerprint_of(constants + names + statements_text(code));
     std::string body = body_text(source, code, measured, options.name, constants, fingerprint);
 
-    std::vector<std::string_view> headers{"vector.hpp", "shuffle.hpp",  "activations.hpp",
-                                          "layers.hpp", "checksum.hpp", "rows.hpp"};
-    if (code.by_columns) headers.emplace_back("columns.hpp");
+    std::vector<std::string_view> headers{"vector.hpp",   "shuffle.hpp",     "activations.hpp", "layers.hpp",
+                                          "checksum.hpp", "row_product.hpp", "rows.hpp"};
+    if (code.by_columns) headers.insert(headers.end(), {"transpose.hpp", "columns.hpp"});
     std::string kernels = kernel_text(headers, body);
     body.pop_back();
     return {fill_template("header.hpp.in",

@@ -90,15 +90,13 @@ public:
 
     /// x and y are row-major.
     constexpr void predict_batch(const scalar* x, scalar* y, std::size_t rows) const noexcept {
-        std::size_t done = 0;
-        if (!std::is_constant_evaluated()) {
-            if constexpr (packed::by_columns) {
-                done = kernels::run_by_columns(packed_, x, y, rows);
-            } else {
-                done = kernels::run_by_rows(packed_, x, y, rows);
-            }
+        if (std::is_constant_evaluated()) {
+            for (std::size_t row = 0; row < rows; ++row) predict(x + row * input_count, y + row * output_count);
+        } else if constexpr (packed::by_columns) {
+            kernels::run_by_columns(packed_, x, y, rows);
+        } else {
+            kernels::run_by_rows(packed_, x, y, rows);
         }
-        for (; done < rows; ++done) predict(x + done * input_count, y + done * output_count);
     }
 
 private:

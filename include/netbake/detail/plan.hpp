@@ -58,6 +58,8 @@ constexpr std::size_t plan_group(layer_shape layer, std::size_t number_bytes) no
     };
     const std::size_t widest = 16 / number_bytes;
     if (layer.neurons == 1) return layer.inputs == 1 ? 1 : widest;
+    // A wide layer has little padding to gain from groups, and without them it can skip the inputs that are zero.
+    if (layer.neurons * number_bytes >= 96) return 1;
     std::size_t best = 1;
     for (std::size_t group = 2; group <= widest; group *= 2) {
         if (cycles(group) < cycles(best)) best = group;

@@ -86,9 +86,10 @@ struct float_tansig {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
         const V x = clamped(s, -11, 11), z = x * x;
-        const V above = (((z * 1.451930694e-8F + 2.142582643e-5F) * z + 0.003544505397F) * z + 0.1342204621F) * z + 1.F;
+        const V above =
+            (((z * 1.451930694e-8F + 2.142582643e-5F) * z + 0.003544505397F) * z + 0.1342204621F) * (z * x) + x;
         const V below = (((z * 8.245587992e-7F + 0.0003366084335F) * z + 0.02606253118F) * z + 0.4675537313F) * z + 1.F;
-        return clamped(x * above / below, -1, 1);
+        return clamped(above / below, -1, 1);
     }
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V /*s*/, V a) noexcept {

@@ -1,148 +1,134 @@
 #pragma once
 
-#include "activations.hpp"
-#include "layers.hpp"
-#include "shuffle.hpp"
+#include "rows.hpp"
+#include "transpose.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
-/// Width columns, each holding one value of every row in a block.
+/// Width columns for each tile of rows, a column holding one value of every row in its tile.
 template <class T, size_t Width>
 struct column_view {
     const T* data;
 };
 
-/// Runs a network on a block of rows, with each vector across rows. No lane is idle, however narrow the layers.
-template <class T, size_t Vectors>
+/// Runs a network on tiles of rows, with each vector across rows. No lane is idle, however narrow the layers.
+template <class T, size_t Vectors, size_t MostTiles = 1, size_t Lanes = native_lanes<T>>
 struct column_pass {
-    static constexpr size_t vectors = Vectors, rows = Vectors * native_lanes<T>;
+    using vector = vec<T, Lanes>;
+    static constexpr size_t vectors = Vectors, height = Vectors * Lanes, most_tiles = MostTiles;
 
     template <size_t Width>
     struct buffer {
-        alignas(vec<T>) T data[Width * rows];
+        alignas(vector) T data[Width * height * MostTiles];
     };
+
+    size_t tiles = 1;
+
+    constexpr size_t rows() const noexcept { return MostTiles == 1 ? height : height * tiles; }
+
+    /// Where the first of Width columns has row r.
+    template <size_t Width>
+    static constexpr size_t place(size_t r) noexcept {
+        return r / height * height * Width + r % height;
+    }
 };
 
-/// Interleaves the first and the second half of the values in Width vectors. Doing so log2(lanes) times turns
-/// rows of Width values into Width columns.
-template <size_t Width, class V, size_t... K>
-NETBAKE_INLINE inline V riffle(const V (&from)[Width], size_t k, std::index_sequence<K...>) noexcept {
-    constexpr size_t lanes = sizeof...(K), half = lanes / 2, odd = Width % 2 * half;
-    const V a = from[k / 2], b = from[(k + Width) / 2];
-    return k % 2 == 0 ? shuffle<(K / 2 + K % 2 * (lanes + odd))...>(a, b)
-                      : shuffle<(K / 2 + (K % 2 == 0 ? half : lanes + half - odd))...>(a, b);
-}
-
-/// Undoes `riffle`: the values at even places, then those at odd places.
-template <size_t Width, class V, size_t... K>
-NETBAKE_INLINE inline V unriffle(const V (&from)[Width], size_t k, std::index_sequence<K...>) noexcept {
-    const V a = from[2 * k % Width], b = from[(2 * k + 1) % Width];
-    return 2 * k + 1 < Width    ? shuffle<2 * K...>(a, b)
-           : 2 * k + 1 == Width ? shuffle<(2 * K + 2 * K / sizeof...(K))...>(a, b)
-                                : shuffle<2 * K + 1 ...>(a, b);
-}
-
-/// Turns as many rows as a vector has lanes into columns, or back. The strides are those between vectors.
-template <bool ToColumns, size_t Width, class T>
-NETBAKE_INLINE inline void transpose(const T* from, size_t from_stride, T* to, size_t to_stride) noexcept {
-    using V = vec<T>;
-    V values[Width], next[Width];
-    NETBAKE_UNROLL
-    for (size_t k = 0; k < Width; ++k) values[k] = load<V>(from + k * from_stride);
-    if constexpr (Width > 1 && lanes_in<V> > 1) {
-        NETBAKE_UNROLL
-        for (size_t done = 1; done < lanes_in<V>; done *= 2) {
-            NETBAKE_UNROLL
-            for (size_t k = 0; k < Width; ++k) {
-                next[k] = ToColumns ? riffle(values, k, lane_numbers<V>{}) : unriffle(values, k, lane_numbers<V>{});
-            }
-            NETBAKE_UNROLL
-            for (size_t k = 0; k < Width; ++k) values[k] = next[k];
-        }
-    }
-    NETBAKE_UNROLL
-    for (size_t k = 0; k < Width; ++k) store(to + k * to_stride, values[k]);
-}
-
-template <size_t Width, class T, size_t Vectors, class Buffer>
-NETBAKE_INLINE inline column_view<T, Width> read_inputs(column_pass<T, Vectors> pass, const T* x,
+template <size_t Width, class T, size_t Vectors, size_t MostTiles, class Buffer>
+NETBAKE_INLINE inline column_view<T, Width> read_inputs(column_pass<T, Vectors, MostTiles> pass, const T* x,
                                                         Buffer& out) noexcept {
-    for (size_t r = 0; r < pass.rows; r += native_lanes<T>) {
-        transpose<true, Width>(x + r * Width, native_lanes<T>, out.data + r, pass.rows);
+    for (size_t r = 0; r < pass.rows(); r += native_lanes<T>) {
+        rows_to_columns<Width>(x + r * Width, out.data + pass.template place<Width>(r), pass.height);
     }
     return {out.data};
 }
 
 template <class Pass, class T, size_t Width>
-NETBAKE_INLINE inline void write_outputs(Pass, column_view<T, Width> in, T* y) noexcept {
-    for (size_t r = 0; r < Pass::rows; r += native_lanes<T>) {
-        transpose<false, Width>(in.data + r, Pass::rows, y + r * Width, native_lanes<T>);
+NETBAKE_INLINE inline void write_outputs(Pass pass, column_view<T, Width> in, T* y) noexcept {
+    for (size_t r = 0; r < pass.rows(); r += native_lanes<T>) {
+        columns_to_rows<Width>(in.data + Pass::template place<Width>(r), Pass::height, y + r * Width);
     }
 }
 
 template <class Pass, class Step, class T, size_t Width, class Buffer>
-NETBAKE_INLINE inline column_view<T, Width> each(Pass, const Step& step, column_view<T, Width> in,
+NETBAKE_INLINE inline column_view<T, Width> each(Pass pass, const Step& step, column_view<T, Width> in,
                                                  Buffer& out) noexcept {
+    using V = typename Pass::vector;
     for (size_t i = 0; i < Width; ++i) {
-        const auto read = [i](const T* values) NETBAKE_INLINE { return values[i] - vec<T>{}; };
-        NETBAKE_UNROLL
-        for (size_t r = 0; r < Pass::rows; r += native_lanes<T>) {
-            store(out.data + i * Pass::rows + r, step.value(load<vec<T>>(in.data + i * Pass::rows + r), read));
+        const auto read = [i](const T* values) NETBAKE_INLINE { return values[i] - V{}; };
+        for (size_t r = 0; r < pass.rows(); r += Pass::height) {
+            NETBAKE_UNROLL
+            for (size_t v = 0; v < Pass::vectors; ++v) {
+                const size_t k = r * Width + i * Pass::height + v * lanes_in<V>;
+                store(out.data + k, step.value(load<V>(in.data + k), read));
+            }
         }
     }
     return {out.data};
 }
 
-/// Adds weight(n, i) times column i to the sums of each neuron n of a tile.
+/// Adds weight(n) times a column to the sums of each neuron n of a tile.
 template <class V, size_t Height, size_t Vectors, class Weight, class T>
-NETBAKE_INLINE constexpr void add_columns(V (&sums)[Height][Vectors], Weight weight, const T* in, size_t columns,
-                                          size_t stride) noexcept {
-    for (size_t i = 0; i < columns; ++i) {
-        V column[Vectors]{};
+NETBAKE_INLINE constexpr void add_column(V (&sums)[Height][Vectors], Weight weight, const T* in) noexcept {
+    V column[Vectors]{};
+    NETBAKE_UNROLL
+    for (size_t v = 0; v < Vectors; ++v) column[v] = held<(Height > 1)>(load<V>(in + v * lanes_in<V>));
+    NETBAKE_UNROLL
+    for (size_t n = 0; n < Height; ++n) {
+        const V factor = weight(n) - V{};
         NETBAKE_UNROLL
-        for (size_t v = 0; v < Vectors; ++v) column[v] = load<V>(in + i * stride + v * lanes_in<V>);
-        NETBAKE_UNROLL
-        for (size_t n = 0; n < Height; ++n) {
-            const T factor = weight(n, i);
-            NETBAKE_UNROLL
-            for (size_t v = 0; v < Vectors; ++v) sums[n][v] += column[v] * factor;
-        }
+        for (size_t v = 0; v < Vectors; ++v) sums[n][v] = multiply_add(column[v], factor, sums[n][v]);
     }
 }
 
-template <class Pass, class T, size_t Inputs, size_t Neurons, class Activation, size_t Group, class Buffer>
-NETBAKE_INLINE inline column_view<T, Neurons> dense(Pass,
-                                                    const dense_layer<T, Inputs, Neurons, Activation, Group>& layer,
-                                                    column_view<T, Inputs> in, Buffer& out) noexcept {
-    using V = vec<T>;
-    using Layer = dense_layer<T, Inputs, Neurons, Activation, Group>;
-    for_each_tile<Layer::layout.panel_neurons()>(fixed<Neurons>{}, [&](auto panel, size_t first) NETBAKE_INLINE {
-        constexpr size_t count = decltype(panel)::value, line_length = Layer::layout.line_length(count);
-        constexpr size_t tallest = Pass::vectors == 1 ? 10 : register_count / Pass::vectors - 2;
-        for_each_tile<divide_up(count, divide_up(count, tallest))>(panel, [&](auto tile, size_t top) NETBAKE_INLINE {
+/// Calls finish(start(n) + W_n in, n, tile, r) for each neuron n and each vector of rows, which starts at tile + r.
+template <class Pass, class Layer, class T, size_t Inputs, class Start, class Finish>
+NETBAKE_INLINE constexpr void multiply_columns(Pass pass, const Layer& layer, column_view<T, Inputs> in, Start start,
+                                               Finish finish) noexcept {
+    using V = vec<T, lanes_in<typename Pass::vector>>;
+    constexpr size_t group = Layer::layout.group, neurons = Layer::layout.neurons;
+    constexpr size_t tallest = smaller(register_count / Pass::vectors - 2, 10);
+    for_each_tile<Layer::layout.panel() / group>(fixed<neurons>{}, [&](auto panel, size_t first) NETBAKE_INLINE {
+        constexpr size_t count = decltype(panel)::value, even = divide_up(count, divide_up(count, tallest));
+        constexpr size_t step = Layer::layout.step(count * group < Layer::layout.panel() ? neurons * group - 1 : 0);
+        for_each_tile<even - (count % even == 1 ? 1 : 0), 1>(panel, [&](auto tile, size_t top) NETBAKE_INLINE {
             constexpr size_t height = decltype(tile)::value;
-            const T* weights = layer.weights + first * Group * Layer::layout.lines() + top * Group;
-            const auto weight = [weights](size_t n, size_t i)
-                                    NETBAKE_INLINE { return weights[i / Group * line_length + n * Group + i % Group]; };
-            V sums[height][Pass::vectors];
-            NETBAKE_UNROLL
-            for (size_t k = 0; k < height * Pass::vectors; ++k) {
-                sums[k / Pass::vectors][k % Pass::vectors] = layer.bias[first + top + k / Pass::vectors] - V{};
-            }
-            add_columns(sums, weight, in.data, Inputs, Pass::rows);
-            NETBAKE_UNROLL
-            for (size_t k = 0; k < height * Pass::vectors; ++k) {
-                const V sum = sums[k / Pass::vectors][k % Pass::vectors];
-                store(out.data + (first + top) * Pass::rows + k * lanes_in<V>,
-                      is_short<Activation> ? layer.activation.value(sum) : sum);
+            const T* weights = layer.weights + first * group * Layer::layout.lines() + top * group;
+            for (size_t r = 0; r < pass.rows(); r += Pass::height) {
+                V sums[height][Pass::vectors]{};
+                NETBAKE_UNROLL
+                for (size_t k = 0; k < height * Pass::vectors; ++k) {
+                    sums[k / Pass::vectors][k % Pass::vectors] = start(first + top + k / Pass::vectors) - V{};
+                }
+                for_each_tile<larger(group, 2)>(fixed<Inputs>{}, [&](auto some, size_t i) NETBAKE_INLINE {
+                    NETBAKE_UNROLL
+                    for (size_t k = 0; k < decltype(some)::value; ++k) {
+                        const T* line = weights + (i / group + k / group) * step + k % group;
+                        const auto weight = [line](size_t n) NETBAKE_INLINE { return line[n * Layer::layout.group]; };
+                        add_column(sums, weight, in.data + r * Inputs + (i + k) * Pass::height);
+                    }
+                });
+                NETBAKE_UNROLL
+                for (size_t k = 0; k < height * Pass::vectors; ++k) {
+                    finish(sums[k / Pass::vectors][k % Pass::vectors], first + top + k / Pass::vectors, r,
+                           k % Pass::vectors * lanes_in<V>);
+                }
             }
         });
     });
-    for (size_t k = 0; k != (is_short<Activation> ? 0 : Neurons * Pass::rows); k += lanes_in<V>) {
-        store(out.data + k, layer.activation.value(load<V>(out.data + k)));
-    }
-    return {out.data};
+}
+
+template <class Pass, class Layer, class T, size_t Inputs, class Buffer>
+NETBAKE_INLINE inline auto dense(Pass pass, const Layer& layer, column_view<T, Inputs> in, Buffer& out) noexcept {
+    using V = typename Pass::vector;
+    constexpr size_t neurons = Layer::layout.neurons;
+    constexpr bool at_once = is_short<decltype(layer.activation)>;
+    const auto bias = [&](size_t n) NETBAKE_INLINE { return layer.bias[n]; };
+    multiply_columns(pass, layer, in, bias, [&](V sum, size_t n, size_t tile, size_t r) NETBAKE_INLINE {
+        store(out.data + tile * neurons + n * Pass::height + r, at_once ? layer.activation.value(sum) : sum);
+    });
+    if constexpr (!at_once) activate_rows<V>(layer.activation, out.data, 1, neurons * pass.rows(), 0);
+    return column_view<T, neurons>{out.data};
 }
 
 /// The softmax of one vector of rows.
@@ -159,28 +145,23 @@ NETBAKE_INLINE constexpr void softmax_columns(const T* in, T* out, size_t column
 }
 
 template <class Pass, class T, size_t Width, class Buffer>
-NETBAKE_INLINE inline column_view<T, Width> softmax(Pass, column_view<T, Width> in, Buffer& out) noexcept {
-    for (size_t r = 0; r < Pass::rows; r += native_lanes<T>) {
-        softmax_columns<vec<T>>(in.data + r, out.data + r, Width, Pass::rows);
+NETBAKE_INLINE inline column_view<T, Width> softmax(Pass pass, column_view<T, Width> in, Buffer& out) noexcept {
+    for (size_t r = 0; r < pass.rows(); r += native_lanes<T>) {
+        const size_t first = Pass::template place<Width>(r);
+        softmax_columns<vec<T>>(in.data + first, out.data + first, Width, Pass::height);
     }
     return {out.data};
 }
 
-/// Runs as many rows as fill whole vectors, and returns how many that was.
+/// Several tiles in a block keep a small network's short steps from waiting for each other.
 template <class Network, class T>
-inline size_t run_by_columns(const Network& network, const T* x, T* y, size_t rows) noexcept {
-    size_t done = 0;
+inline void run_by_columns(const Network& network, const T* x, T* y, size_t rows) noexcept {
     if constexpr (native_lanes<T> > 1) {
-        using wide = column_pass<T, register_count / 8>;
-        using narrow = column_pass<T, 1>;
-        for (; rows - done >= wide::rows; done += wide::rows) {
-            network(wide{}, x + done * Network::inputs, y + done * Network::outputs);
-        }
-        for (; rows - done >= narrow::rows; done += narrow::rows) {
-            network(narrow{}, x + done * Network::inputs, y + done * Network::outputs);
-        }
+        constexpr size_t vectors = register_count / 8, tile_bytes = Network::buffered * vectors * sizeof(vec<T>);
+        run_tiles<column_pass<T, vectors, larger(smaller(16384 / tile_bytes, 8), 1)>>(network, x, y, rows);
+        run_tiles<column_pass<T, 1>>(network, x, y, rows);
     }
-    return done;
+    run_tiles<row_pass<T, native_lanes<T>>>(network, x, y, rows);
 }
 
 }  // namespace NETBAKE_TARGET

@@ -7,22 +7,26 @@ inline namespace NETBAKE_TARGET {
 
 /// Where a dense layer's weights are stored; the same for every instruction set.
 ///
-/// Neurons form panels of 512 bytes across, which are read from end to end. A panel has a line for each `group` of
-/// neighbouring inputs, which holds that group's weights for one neuron after another. Groups of several inputs
-/// fill the lanes that a narrow layer would leave empty.
+/// A line holds the weights of a `group` of neighbouring inputs, for one neuron after another; groups of several
+/// inputs fill the lanes that a narrow layer would leave empty. Lines are cut into panels of 128 bytes across, and each
+/// panel is stored whole, so that any tile reads its weights as a few unbroken streams.
 struct packing {
     size_t inputs, neurons, group, number_bytes;
 
     constexpr size_t lines() const noexcept { return divide_up(inputs, group); }
-    constexpr size_t panel_neurons() const noexcept { return 512 / number_bytes / group; }
-    constexpr size_t line_length(size_t neurons_in_panel) const noexcept {
-        const size_t bytes = neurons_in_panel * group * number_bytes;
-        return round_up(bytes, bytes > 32 ? 64 : 16) / number_bytes;
+    constexpr size_t across() const noexcept { return neurons * group; }
+    constexpr size_t panel() const noexcept { return 128 / number_bytes; }
+
+    /// The step from one line to the next, at a position across the lines.
+    constexpr size_t step(size_t position) const noexcept {
+        const size_t bytes = smaller(across() - position / panel() * panel(), panel()) * number_bytes;
+        return round_up(bytes, across() * number_bytes > 32 ? 64 : 16) / number_bytes;
+    }
+    constexpr size_t start(size_t position) const noexcept {
+        return position / panel() * panel() * lines() + position % panel();
     }
     constexpr size_t index(size_t neuron, size_t input) const noexcept {
-        const size_t first = neuron - neuron % panel_neurons();
-        return first * group * lines() + input / group * line_length(smaller(neurons - first, panel_neurons())) +
-               (neuron - first) * group + input % group;
+        return start(neuron * group) + input / group * step(neuron * group) + input % group;
     }
     constexpr size_t padded(size_t count) const noexcept { return round_up(count, 64 / number_bytes); }
     constexpr size_t weight_count() const noexcept { return padded(index(neurons - 1, inputs - 1) + 1); }

@@ -18,13 +18,38 @@ NETBAKE_INLINE inline V shuffle(V a, V b) noexcept {
 template <class V>
 using lane_numbers = std::make_index_sequence<lanes_in<V>>;
 
-/// The sums of neighbouring lanes: those of a, then those of b.
-template <class V, size_t... K>
+/// The sums of neighbouring lanes. Each Block lanes of the result hold those from a's block, then those from b's.
+template <size_t Block, class V, size_t... K>
 NETBAKE_INLINE constexpr V pair_sums(V a, V b, std::index_sequence<K...>) noexcept {
     if constexpr (sizeof...(K) == 1) {
         return a + b;
     } else {
-        return shuffle<2 * K...>(a, b) + shuffle<2 * K + 1 ...>(a, b);
+        return shuffle<(K - K % Block + 2 * K % Block + 2 * (K % Block) / Block * sizeof...(K))...>(a, b) +
+               shuffle<(K - K % Block + 2 * K % Block + 2 * (K % Block) / Block * sizeof...(K) + 1)...>(a, b);
+    }
+}
+
+/// Sums each Group neighbouring lanes in as many vectors, from `first` on, and leaves each sum within its Block.
+template <size_t Group, size_t Block, class V, size_t Vectors>
+NETBAKE_INLINE constexpr V group_sums(const V (&values)[Vectors], size_t first) noexcept {
+    if constexpr (Group == 1) {
+        return values[first];
+    } else {
+        const V low = group_sums<Group / 2, Block>(values, first);
+        const V high = first + Group / 2 < Vectors ? group_sums<Group / 2, Block>(values, first + Group / 2) : low;
+        return pair_sums<Block>(low, high, lane_numbers<V>{});
+    }
+}
+
+/// The same sums in order: those of the first vector, then those of the next.
+template <size_t Group, class V, size_t Vectors, size_t... K>
+NETBAKE_INLINE constexpr V merge_groups(const V (&values)[Vectors], size_t first, std::index_sequence<K...>) noexcept {
+    constexpr size_t block = block_lanes<V>, in_vector = sizeof...(K) / Group, in_block = block / Group;
+    const V sums = group_sums<Group, block>(values, first);
+    if constexpr (Group == 1 || block == sizeof...(K)) {
+        return sums;
+    } else {
+        return shuffle<(K % in_vector / in_block * block + K / in_vector * in_block + K % in_block)...>(sums, sums);
     }
 }
 
@@ -47,9 +72,21 @@ NETBAKE_INLINE constexpr lane<V> first_lane(V v) noexcept {
     }
 }
 
+/// One block, with the sum of all the lanes in each of its own.
+template <class V>
+NETBAKE_INLINE constexpr vec<lane<V>, block_lanes<V>> block_sum(V v) noexcept {
+    if constexpr (lanes_in<V> == block_lanes<V>) {
+        return across_lanes(v, [](V a, V b) NETBAKE_INLINE { return a + b; }, lane_numbers<V>{});
+    } else {
+        using half = vec<lane<V>, lanes_in<V> / 2>;
+        const char* const bytes = reinterpret_cast<const char*>(&v);
+        return block_sum(load<half>(bytes) + load<half>(bytes + sizeof(half)));
+    }
+}
+
 template <class V>
 NETBAKE_INLINE constexpr lane<V> lane_sum(V v) noexcept {
-    return first_lane(across_lanes(v, [](V a, V b) NETBAKE_INLINE { return a + b; }, lane_numbers<V>{}));
+    return first_lane(block_sum(v));
 }
 
 /// Keeps the first Count lanes of every Group, and clears the others.
@@ -74,11 +111,12 @@ NETBAKE_INLINE constexpr V repeat_group(const T* from, std::index_sequence<K...>
         return __builtin_shufflevector(group, group, (K % Group)...);
 #else
         // GCC would go through the stack.
-        const auto group = load<vec<std::conditional_t<sizeof(T) != 0, float, T>, 4>>(from);
+        using group = vec<std::conditional_t<sizeof(T) != 0, float, T>, 4>;
         if constexpr (sizeof(V) == 64) {
-            return __builtin_bit_cast(V, __builtin_ia32_broadcastf32x4_512(group, vec<float, sizeof(V) / 4>{}, 0xFFFF));
+            return __builtin_bit_cast(
+                V, __builtin_ia32_broadcastf32x4_512(load<group>(from), vec<float, sizeof(V) / 4>{}, 0xFFFF));
         } else {
-            return __builtin_bit_cast(V, __builtin_ia32_vbroadcastf128_ps256(&group));
+            return __builtin_bit_cast(V, __builtin_ia32_vbroadcastf128_ps256(reinterpret_cast<const group*>(from)));
         }
 #endif
     }

@@ -36,8 +36,10 @@
 // Tiles stay in registers only if they are inlined and unrolled, which -O2 does not do unasked.
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define NETBAKE_INLINE __attribute__((always_inline))
+#define NETBAKE_APART __attribute__((noinline))
 #define NETBAKE_UNROLL _Pragma("GCC unroll 128")
 #else
 #define NETBAKE_INLINE
+#define NETBAKE_APART
 #define NETBAKE_UNROLL
 #endif

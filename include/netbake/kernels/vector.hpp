@@ -33,6 +33,12 @@ inline constexpr size_t register_count = 32;
 inline constexpr size_t register_count = 16;
 #endif
 
+#if defined(__SSE2__) && !defined(__FMA__)
+inline constexpr bool fuses_multiply_add = false;
+#else
+inline constexpr bool fuses_multiply_add = true;
+#endif
+
 template <class T, size_t Lanes>
 struct vector_of {
 #if NETBAKE_VECTOR_BYTES
@@ -63,6 +69,10 @@ using lane = typename lane_of<V>::type;
 template <class V>
 inline constexpr size_t lanes_in = sizeof(V) / sizeof(lane<V>);  // NOLINT(bugprone-sizeof-expression)
 
+/// Shuffles are cheap within blocks of 16 bytes, and dear between them.
+template <class V>
+inline constexpr size_t block_lanes = smaller(16 / sizeof(lane<V>), lanes_in<V>);
+
 template <class V>
 using bits_of = vec<std::conditional_t<sizeof(lane<V>) == 4, std::uint32_t, std::uint64_t>, lanes_in<V>>;
 
@@ -89,6 +99,20 @@ NETBAKE_INLINE constexpr void store(T* to, V value) noexcept {
     } else {
         std::memcpy(to, &value, sizeof value);
     }
+}
+
+/// For a value that is used several times, which GCC would otherwise load again for each.
+template <bool Reused, class V>
+NETBAKE_INLINE constexpr V held(V value) noexcept {
+#if defined(__AVX__) && !defined(__clang__)
+    if constexpr (Reused && lanes_in<V> > 1) [&]() NETBAKE_INLINE { __asm__("" : "+v"(value)); }();
+#endif
+    return value;
+}
+
+template <class V>
+NETBAKE_INLINE constexpr V multiply_add(V a, V b, V sum) noexcept {
+    return a * b + sum;
 }
 
 /// The larger or the smaller of the two, and NaN where x is NaN.
@@ -130,10 +154,12 @@ NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
     return limit<false>(high - V{}, limit<true>(low - V{}, x));
 }
 
-/// Calls f(size, first) on tiles that cover `count` items. Each size is a compile-time constant, at most Size.
-template <size_t Size, size_t Count, class F>
+/// Calls f(size, first) on tiles that cover `count` items. Each size is a compile-time constant. A rest of up to Slack
+/// items joins the last tile.
+template <size_t Size, size_t Slack = 0, size_t Count, class F>
 NETBAKE_INLINE constexpr void for_each_tile(fixed<Count>, F f) noexcept {
-    constexpr size_t whole = Count / Size * Size;
+    constexpr bool joins = Count > Size && Count % Size != 0 && Count % Size <= Slack;
+    constexpr size_t whole = (Count / Size - (joins ? 1 : 0)) * Size;
     if constexpr (whole != 0) {
         for (size_t first = 0; first < whole; first += Size) f(fixed<Size>{}, first);
     }

@@ -186,11 +186,12 @@ struct block_pass {
     }
 
     template <class Source, size_t... K>
-    NETBAKE_INLINE static V load_converted(const Source* from, std::index_sequence<K...>) noexcept {
+    NETBAKE_INLINE static auto load_converted(const Source* from, std::index_sequence<K...>) noexcept {
+        using block = kernels::vec<T, sizeof...(K)>;
         if constexpr (std::is_same_v<Source, T>) {
-            return load<V>(from);
+            return load<block>(from);
         } else {
-            return V{static_cast<T>(from[K])...};
+            return block{static_cast<T>(from[K])...};
         }
     }
 
@@ -198,14 +199,13 @@ struct block_pass {
     template <class Source>
     static constexpr void to_columns(const Source* const (&rows)[lanes], size_t width, T* columns) noexcept {
         size_t i = 0;
-        if constexpr (lanes > 1) {
-            for (; width >= lanes && i < width; i += lanes) {
-                i = kernels::smaller(i, width - lanes);
-                T square[lanes * lanes];
-                NETBAKE_UNROLL
-                for (size_t k = 0; k < lanes; ++k)
-                    store(square + k * lanes, load_converted(rows[k] + i, kernels::lane_numbers<V>{}));
-                kernels::transpose<true, lanes>(square, lanes, columns + i * stride, stride);
+        if constexpr (constexpr size_t side = kernels::block_lanes<V>; side > 1) {
+            for (; width >= side && i < width; i += side) {
+                i = kernels::smaller(i, width - side);
+                const auto piece = [&](size_t k, size_t block) NETBAKE_INLINE {
+                    return load_converted(rows[block * side + k] + i, std::make_index_sequence<side>{});
+                };
+                kernels::pieces_to_columns<V, side>(piece, columns + i * stride, stride);
             }
         }
         for (; i < width; ++i) {

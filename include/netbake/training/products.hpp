@@ -5,7 +5,6 @@
 
 #include "../detail/maths.hpp"
 #include "../kernels/columns.hpp"
-#include "../kernels/rows.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
@@ -26,13 +25,44 @@ constexpr void combine_columns(size_t outputs, Weight weight, const T* in, size_
     cover<most_vectors>(length / lanes, [&]<size_t Vectors>(kernels::fixed<Vectors>, size_t v) NETBAKE_INLINE {
         cover<4>(outputs, [&]<size_t Height>(kernels::fixed<Height>, size_t top) NETBAKE_INLINE {
             V sums[Height][Vectors]{};
-            const auto tile_weight = [&](size_t n, size_t i) NETBAKE_INLINE { return weight(top + n, i); };
-            kernels::add_columns(sums, tile_weight, in + v * lanes, columns, stride);
+            for (size_t i = 0; i < columns; ++i) {
+                const auto tile_weight = [&](size_t n) NETBAKE_INLINE { return weight(top + n, i); };
+                kernels::add_column(sums, tile_weight, in + i * stride + v * lanes);
+            }
             NETBAKE_UNROLL
             for (size_t k = 0; k < Height * Vectors; ++k)
                 finish(top + k / Vectors, (v + k % Vectors) * lanes, sums[k / Vectors][k % Vectors]);
         });
     });
+}
+
+/// The sums of neighbouring blocks: those of a, then those of b.
+template <class V, size_t... K>
+NETBAKE_INLINE constexpr V block_sums(V a, V b, std::index_sequence<K...>) noexcept {
+    constexpr size_t block = kernels::block_lanes<V>;
+    if constexpr (block == sizeof...(K)) {
+        return a + b;
+    } else {
+        return kernels::shuffle<2 * K - K % block...>(a, b) + kernels::shuffle<2 * K - K % block + block...>(a, b);
+    }
+}
+
+/// Lane k of the result is the sum of all the lanes of vector first + k.
+template <class V, size_t Vectors>
+NETBAKE_INLINE constexpr V lane_totals(const V (&values)[Vectors], size_t first) noexcept {
+    constexpr size_t block = kernels::block_lanes<V>, blocks = lanes_in<V> / block;
+    V parts[blocks]{};
+    NETBAKE_UNROLL
+    for (size_t b = 0; b < blocks; ++b) {
+        if (first + b * block < Vectors) parts[b] = kernels::group_sums<block, block>(values, first + b * block);
+    }
+    NETBAKE_UNROLL
+    for (size_t left = blocks / 2; left > 0; left /= 2) {
+        NETBAKE_UNROLL
+        for (size_t b = 0; b < left; ++b)
+            parts[b] = block_sums(parts[2 * b], parts[2 * b + 1], kernels::lane_numbers<V>{});
+    }
+    return parts[0];
 }
 
 /// out[a][b] += the dot product of left column a and right column b, for a tile of each.
@@ -48,7 +78,7 @@ NETBAKE_INLINE constexpr void add_dots_tile(T* out, size_t out_stride, const T* 
     }
     T totals[kernels::round_up(count, lanes)];
     NETBAKE_UNROLL
-    for (size_t k = 0; k < count; k += lanes) store(totals + k, kernels::merge_groups<lanes>(sums, k));
+    for (size_t k = 0; k < count; k += lanes) store(totals + k, lane_totals(sums, k));
     using Line = kernels::vec<T, (Width * sizeof(T) >= 16 ? kernels::smaller(Width, lanes) : 1)>;
     NETBAKE_UNROLL
     for (size_t k = 0; k < count; k += lanes_in<Line>) {
