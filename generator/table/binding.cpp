@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "table/rows.hpp"
+#include "table/target_place.hpp"
 #include "table/text.hpp"
 
 namespace netbake::generator::tables {
@@ -97,7 +98,8 @@ private:
         positions& free = chosen_.others;
         if (chosen_.targets.empty() && free.size() == inputs_.size() + outputs_.size()) {
             refuse_lone_decimal_commas();
-            const auto first = free.begin() + static_cast<std::ptrdiff_t>(place_of_targets());
+            const std::size_t place = place_of_targets(known_, inputs_, outputs_, table_.shape().rows, free);
+            const auto first = free.begin() + static_cast<std::ptrdiff_t>(place);
             chosen_.targets.assign(first, first + std::ssize(outputs_));
             free.erase(first, first + std::ssize(outputs_));
             bound_.notes.push_back(fmt::format("inputs are matched by position, and {} is taken for the {}target",
@@ -132,33 +134,6 @@ private:
         throw error(fmt::format("{}:{}: {} may be one number or two", table_.name(), shape.rows.front().line,
                                 in_quotes(joined(shape.rows.front()))),
                     "add a header line with a name for each column");
-    }
-
-    /// How many sample cells in a column are unlike what an input was trained on.
-    std::ptrdiff_t count_strangers(const column& input, std::size_t first_value, std::size_t position) const {
-        return std::ranges::count_if(table_.shape().rows, [&](const sample_row& row) {
-            const std::string& cell = row.cells[position];
-            if (is_missing(cell)) return false;
-            if (!input.categories.empty()) return std::ranges::find(input.categories, cell) == input.categories.end();
-            const auto value = number_in(cell);
-            if (!value || known_.input_ranges.empty()) return !value;
-            const auto [low, high] = known_.input_ranges[first_value];
-            return *value < low || *value > high;
-        });
-    }
-
-    /// How many inputs come before the targets: all, unless another order fits the training data far better.
-    std::size_t place_of_targets() const {
-        std::vector<std::ptrdiff_t> strangers(inputs_.size() + 1);  // for each place
-        std::ptrdiff_t if_first = 0;
-        for (std::size_t i = 0, value = 0; i < inputs_.size(); value += inputs_[i++].width()) {
-            const auto after = count_strangers(inputs_[i], value, chosen_.others[i + outputs_.size()]);
-            strangers[i + 1] = strangers[i] + count_strangers(inputs_[i], value, chosen_.others[i]) - after;
-            if_first += after;
-        }
-        const auto best = std::ranges::min_element(strangers);
-        const bool is_far_better = 4 * (if_first + *best) < if_first + strangers.back();
-        return is_far_better ? static_cast<std::size_t>(best - strangers.begin()) : inputs_.size();
     }
 
     void add_targets(targets_are targets) {

@@ -1,7 +1,6 @@
 #include "table/category_list.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <utility>
 
@@ -30,13 +29,13 @@ double category_list::read() {
 
 void category_list::check(std::size_t rows, std::vector<std::string>& notes) const {
     refuse_numbers();
-    refuse_totals_row();
     refuse_header_row();
     const auto count = static_cast<std::size_t>(std::ranges::count_if(entries_, &entry::kept));
     if ((count > 20 && 2 * count > rows) || (count >= 10 && count == rows)) {
         throw too_many(fmt::format("{} different values in {} rows", count, rows));
     }
     check_spellings(notes);
+    note_lone_category(notes);
 }
 
 category_list::ordering category_list::sorted() const {
@@ -64,15 +63,6 @@ void category_list::refuse_numbers() const {
     const bool are_codes = with_unit <= 4 && std::ranges::all_of(first_word->text, is_digit_or_capital);  // 2WD, 4WD
     if (unit && !are_codes && with_unit > 1 && 2 * with_unit > std::ssize(entries_)) {
         throw table_.number_with_unit(first_word->first_line, column_, first_word->text);
-    }
-}
-
-void category_list::refuse_totals_row() const {
-    constexpr std::array summaries{"total", "totals", "grand total", "sum", "mean", "average"};
-    if (entries_.size() < 2 || entries_.back().seen > 1 || entries_.back().first_line != table_.line()) return;
-    if (column_ == 0 && std::ranges::find(summaries, folded(entries_.back().text)) != summaries.end()) {
-        throw bad_entry(entries_.back(), "so the last row looks like a summary of the others",
-                        "delete the row; if it is a sample, move it up");
     }
 }
 
@@ -105,6 +95,16 @@ void category_list::check_spellings(std::vector<std::string>& notes) const {
         notes.push_back(fmt::format("{} and {} in {} are taken for different categories", in_quotes(common->text),
                                     in_quotes(rare->text), table_.describe(column_)));
     }
+}
+
+/// One row with a category of its own, where every other category is common, is often a slip or leftover markup.
+void category_list::note_lone_category(std::vector<std::string>& notes) const {
+    const auto is_rare = [](const entry& each) { return each.seen < 5; };
+    if (entries_.size() < 2 || std::ranges::count_if(entries_, is_rare) != 1) return;
+    const entry& rare = *std::ranges::find_if(entries_, is_rare);
+    if (rare.seen != 1 || rare.kept != 1) return;
+    notes.push_back(fmt::format("only line {} has {} in {}; it is taken for a {} of its own", rare.first_line,
+                                in_quotes(rare.text), table_.describe(column_), is_target_ ? "class" : "category"));
 }
 
 error category_list::too_many(std::string_view how_many) const {

@@ -41,9 +41,9 @@ private:
     };
 
     void refuse_numbers() const;
-    void refuse_totals_row() const;
     void refuse_header_row() const;
     void check_spellings(std::vector<std::string>& notes) const;
+    void note_lone_category(std::vector<std::string>& notes) const;
     error too_many(std::string_view how_many) const;
     error bad_entry(const entry& bad, std::string_view problem, std::string hint) const;
 

@@ -9,6 +9,7 @@
 
 #include "support/error.hpp"
 #include "table/limits.hpp"
+#include "table/numeric_names.hpp"
 #include "table/text.hpp"
 
 namespace netbake::generator::tables {
@@ -45,7 +46,8 @@ public:
         bool in_new_block = false;
         for (std::size_t row = 0; row < top_.rows.size(); ++row) {
             cell_list names = as_names(row);
-            if (!best && are_column_numbers(names)) return header{row, std::move(names)};
+            if (!best && (are_column_numbers(names) || stands_over_index(names, row)))
+                return header{row, std::move(names)};
             if (is_data(top_.rows[row].cells, row)) break;
             in_new_block |= top_.rows[row].follows_empty_row;
             const int grade = grade_names(names);
@@ -113,6 +115,12 @@ private:
                                        [](const auto& cell) { return mark_in(cell) != decimal_mark::unknown; });
         };
         return end >= 3 && 2 * std::ranges::count_if(lower_, has_fraction) > std::ssize(lower_);
+    }
+
+    /// Above an index that counts the rows, an empty cell opens the header, even if the names are years or wavelengths.
+    bool stands_over_index(const cell_list& names, std::size_t row) const {
+        return top_.width > 1 && has_width(names, top_.width) && names.front().empty() &&
+               count_filled(names) + 1 == top_.width && row + 3 < top_.rows.size() && counts_rows(row + 1);
     }
 
     /// Whether the first column counts up from 0 or 1, from this row on.
@@ -250,6 +258,11 @@ layout find_layout(line_reader& lines) {
     name_columns(found, header ? std::move(header->names) : cell_list{}, top.width);
     keep_data_rows(found, std::span(top.rows).subspan(first_data_row));
     find_decimal_mark(found);
+    if (!header && starts_with_numeric_names(found.rows)) {
+        throw error(lines.place(found.rows.front().line) +
+                        ": these numbers are unlike those below them, so this line may be a header or a sample",
+                    "start the table with a header that has a letter in each name");
+    }
     return found;
 }
 

@@ -59,7 +59,11 @@ std::string incomplete_rows::describe(const table_reader& table) const {
 }
 
 row_store::row_store(const table_reader& table, std::span<const std::size_t> columns, std::size_t input_count)
-    : table_(table), columns_(columns), input_count_(input_count), has_value_(columns.size()) {
+    : table_(table),
+      columns_(columns),
+      input_count_(input_count),
+      has_value_(columns.size()),
+      summary_(columns.size()) {
     // Growing would hold the rows twice for a moment. Room that stays unused is never touched, and costs nothing.
     constexpr std::size_t most_reserved = max_values / 4;
     const std::size_t rows = std::min(table.expected_rows(), most_reserved / columns.size());
@@ -68,6 +72,7 @@ row_store::row_store(const table_reader& table, std::span<const std::size_t> col
 }
 
 bool row_store::add(std::span<const double> row) {
+    summary_.add(table_, row);
     if (!left_out_.check(table_, columns_, row)) {
         for (std::size_t i = 0; i < row.size(); ++i) has_value_[i] = has_value_[i] || !std::isnan(row[i]);
         return false;
@@ -92,6 +97,11 @@ void row_store::check_size(std::size_t width) const {
                 "use fewer rows, or leave out columns with --ignore; each category counts as a value");
 }
 
+void row_store::check_rows() const {
+    require_rows();
+    summary_.refuse(table_);
+}
+
 void row_store::require_rows() const {
     if (data_.rows > 0) return;
     if (left_out_.count() == 0) {
@@ -108,7 +118,7 @@ void row_store::require_rows() const {
 }
 
 dataset row_store::finish(std::vector<column> columns) && {
-    require_rows();
+    check_rows();
     check_size(total_width(columns));
     const auto first_target = columns.begin() + static_cast<std::ptrdiff_t>(input_count_);
     data_.input_columns.assign(columns.begin(), first_target);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "table/dataset.hpp"
+#include "table/summary_row.hpp"
 #include "table/table_reader.hpp"
 
 namespace netbake::generator::tables {
@@ -46,12 +47,14 @@ public:
     std::size_t rows() const { return data_.rows; }
     double& at(std::size_t row, std::size_t value);
 
-    void require_rows() const;
+    /// Refuses a table that has no complete row, or that ends in a summary of its rows.
+    void check_rows() const;
 
     /// Spreads the categories and hands over the rows. `columns` is in the constructor's order.
     dataset finish(std::vector<column> columns) &&;
 
 private:
+    void require_rows() const;
     void check_size(std::size_t width) const;
 
     const table_reader& table_;
@@ -59,6 +62,7 @@ private:
     std::size_t input_count_;
     std::vector<bool> has_value_;
     incomplete_rows left_out_;
+    summary_row summary_;
     dataset data_;
 };
 

@@ -1,5 +1,6 @@
 #include "table/table_reader.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -32,6 +33,11 @@ bool table_reader::next() {
     }
     if (!has_width(rows_.cells(), shape_.index_columns + shape_.names.size())) throw ragged_row();
     return true;
+}
+
+std::string_view table_reader::first_text() const {
+    const auto first = std::ranges::find_if_not(rows_.cells(), &std::string_view::empty);
+    return first == rows_.cells().end() ? std::string_view{} : *first;
 }
 
 error table_reader::ragged_row() const {

@@ -27,6 +27,9 @@ public:
     std::size_t line() const { return rows_.line(); }
     std::string_view text(std::size_t column) const { return rows_.cells()[shape_.index_columns + column]; }
 
+    /// The row's first cell that holds anything, be it a row label or in a column that is not read.
+    std::string_view first_text() const;
+
     /// The finite number in a cell, or NaN for a missing one. Anything else is an error.
     double number(std::size_t column);
 

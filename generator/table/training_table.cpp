@@ -202,7 +202,7 @@ dataset read_rows(table_reader& table, const selection& selected, std::optional<
         if (!store.add(row)) continue;
         for (std::size_t i = 0; i < row.size(); ++i) readers[i].keep(row[i]);
     }
-    store.require_rows();
+    store.check_rows();
 
     std::vector<column> columns;
     std::vector<std::string> notes;

@@ -35,6 +35,12 @@ TEST_CASE("words that resemble numbers or gaps can be categories") {
     CHECK(categories("c,y\ncaf\u00e9,1\ncafe\u0301,2\n") == words{"caf\u00e9"});
 }
 
+TEST_CASE("a category that only one row has is pointed out") {
+    const std::string text = "x,y\n" + rows_of(5, [](int) { return "1,cat\n2,dog\n"; });
+    CHECK(read(text).notes.empty());
+    CHECK(contains(joined(read(text + "3,<b>cat</b>\n").notes), "only line 12 has \"<b>cat</b>\""));
+}
+
 TEST_CASE("text that never changes is no input") {
     const dataset data = read("c,remark,x,y\na,ok,3,1\nb,ok,4,2\n");
     CHECK(names(data.input_columns) == words{"c", "x"});

@@ -81,6 +81,7 @@ TEST_CASE("a table without a header keeps its first row") {
 
 TEST_CASE("a header may hold numbers where it is clearly a header") {
     CHECK(read(",0,1\n0,5,6\n1,7,8\n").inputs == values{5, 7});
+    CHECK(names(read(",400,410,420\n0,5,6,1\n1,7,8,2\n2,9,9,3\n").input_columns) == words{"400", "410"});
     CHECK(read("0,1,2\n0.5,1.5,2.5\n3.5,4.5,5.5\n").targets == values{2.5, 5.5});
     CHECK(names(read("a,2020,y\n1,2,3\n4,5,6\n").input_columns) == words{"a", "2020"});
 }

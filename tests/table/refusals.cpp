@@ -106,3 +106,26 @@ TEST_CASE("the stated limits") {
     CHECK(read(kinds(1000)).target_columns[0].categories.size() == tables::max_categories);
     check_refused(kinds(1001), {"more than 1000 different values"});
 }
+
+TEST_CASE("a summary below the rows is never a sample") {
+    const std::string rows = rows_of(6, [](int i) { return fmt::format("{0},{0}.5,{1}\n", i, 10 * i); });
+    check_refused(",x,y\n" + rows + "Total,18,150\n", {"t.csv:8:", "\"Total\"", "summary"});
+    check_refused("id,x,y\n" + rows + "MEAN:,3,25\n", {"t.csv:8:", "summary"}, choose({}, {"id"}));
+    check_refused("id,x,y\n" + rows + ",18,150\n\n", {"t.csv:8:", "sums"}, choose({}, {"id"}));
+    check_refused("id,x,y\n" + rows + "6,?,50\n21,18.001,200\n", {"t.csv:9:", "sums"});
+    CHECK(read("id,x,y\n" + rows + ",,150\n").rows == 6);
+    CHECK(read("id,x,y\n" + rows + "15,6.5,60\n").rows == 7);
+    CHECK(read("a,b,sum\n0,0,0\n0,1,1\n1,0,1\n1,1,2\n").rows == 4);
+    CHECK(read("grade,y\ngood,1\naverage,2\ngood,3\naverage,4\n").rows == 4);
+}
+
+TEST_CASE("a first row of numbers that may be names") {
+    const std::string rows = rows_of(12, [](int i) { return fmt::format("{0}.5,{0}.25,{0}.75\n", i); });
+    for (const std::string names : {"2019,2020,2021\n", "400.5,380,912\n", "1,2,3\n"}) {
+        check_refused(names + rows, {"t.csv:1:", "may be a header"});
+        CHECK(read("a,b,y\n" + names + rows).rows == 13);
+    }
+    for (const std::string sample : {"0,0,0\n", "0,1,5\n", "900,1.5,2\n", "-99,-99,-99\n"}) {
+        CHECK(read(sample + rows).rows == 13);
+    }
+}

@@ -86,6 +86,17 @@ TEST_CASE("without a header, the training ranges show where the target stands") 
     CHECK(predict(known, "1,100,50\n7,300,60\n") == "head\n1001\n3007\n");
 }
 
+TEST_CASE("where the ranges are alike, the target is the column that the model predicts") {
+    model known = linear(2, {1, -2}, {{"a"}, {"b"}}, {{"y"}});
+    known.input_ranges = {{-9, 9}, {-9, 9}};
+    const auto table = [](std::string_view order) {
+        return rows_of(20, [&](int i) { return fmt::format(fmt::runtime(order), i % 7, i % 4, i % 7 - 2 * (i % 4)); });
+    };
+    for (const char* order : {"{2},{0},{1}\n", "{0},{2},{1}\n", "{0},{1},{2}\n", "{0},{1},0\n"}) {
+        CHECK(predict(known, table(order)) == "y\n" + table("{2}\n"));
+    }
+}
+
 TEST_CASE("a row with a missing input keeps its place") {
     words notes;
     CHECK(predict(pump(), "flow,rpm\n1,2\nNA,2\n3,\n3,4\n", &notes) == "head\n21\nNaN\nNaN\n43\n");
