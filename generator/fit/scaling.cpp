@@ -3,8 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
+#include <netbake/affine_map.hpp>
+
 namespace netbake::generator {
 namespace {
+
+affine_map column_of(const affine_op& map, std::size_t column) {
+    return {map.offset[column], map.gain[column], map.shift[column]};
+}
+
+void append_column(affine_op& map, affine_map column) {
+    map.offset.push_back(column.offset);
+    map.gain.push_back(column.gain);
+    map.shift.push_back(column.shift);
+}
 
 /// Turns a map from -1...1 to a column's range into one from standard scores. The moments are taken on -1...1,
 /// where their sums can neither overflow nor cancel.
@@ -40,11 +52,7 @@ std::vector<value_range> column_ranges(std::span<const double> values, std::size
 std::optional<affine_op> output_scaling_for(scaling kind, std::span<const double> targets, std::size_t width) {
     if (kind == scaling::none) return std::nullopt;
     affine_op map;
-    for (const auto& [low, high] : column_ranges(targets, width)) {
-        map.offset.push_back(low == high ? 0 : -1);
-        map.gain.push_back((high - low) / 2);
-        map.shift.push_back(low);
-    }
+    for (const value_range range : column_ranges(targets, width)) append_column(map, affine_map::onto_column(range));
     for (std::size_t column = 0; column < width; ++column) {
         if (kind == scaling::standard && map.gain[column] != 0) standardize(map, targets, column);
     }
@@ -58,22 +66,14 @@ std::optional<affine_op> input_scaling_for(scaling kind, std::span<const double>
 }
 
 affine_op inverse(const affine_op& map) {
-    affine_op undo{.offset = map.shift, .gain = map.gain, .shift = map.offset};
-    for (std::size_t i = 0; i < undo.gain.size(); ++i) {
-        if (map.gain[i] == 0) {
-            undo.offset[i] = 0;  // the constant is of no use, and may be too large for a float
-        } else {
-            undo.gain[i] = 1 / map.gain[i];
-        }
-    }
+    affine_op undo;
+    for (std::size_t column = 0; column < map.gain.size(); ++column)
+        append_column(undo, column_of(map, column).inverse());
     return undo;
 }
 
 void apply_scaling(const affine_op& map, std::span<double> values) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const std::size_t column = i % map.gain.size();
-        values[i] = (values[i] - map.offset[column]) * map.gain[column] + map.shift[column];
-    }
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = column_of(map, i % map.gain.size())(values[i]);
 }
 
 }  // namespace netbake::generator

@@ -2,4 +2,5 @@
 
 #include "bake.hpp"
 #include "network.hpp"
+#include "toolbox.hpp"
 #include "train.hpp"

@@ -122,6 +122,20 @@ void check_runs(const json& trace) {
     }
 }
 
+/// With an error of 1 in one output alone, the gradient of the summed squares is -2 times that output's row of J.
+template <class Network>
+void check_jacobian(const Network& net, std::span<const typename Network::sample> samples, const json& rows) {
+    REQUIRE(rows.size() == samples.size() * Network::output_count);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        const auto& x = samples[row / Network::output_count].input;
+        std::array<typename Network::sample, 1> probe{{{x, net(x)}}};
+        probe[0].target[row % Network::output_count] += 1;
+        auto slopes = assess(net, probe, performance::sse).gradient;
+        for (double& slope : slopes) slope /= -2;
+        check_close(slopes, rows[row], 1e-13);
+    }
+}
+
 template <class Network>
 void check_trace(const json& trace) {
     Network net;
@@ -132,6 +146,7 @@ void check_trace(const json& trace) {
     const auto start = assess(net, samples);
     CHECK(start.error == doctest::Approx(trace["at_start"]["mse"].get<double>()).epsilon(1e-13));
     check_close(start.gradient, trace["at_start"]["mse_gradient"], 1e-13);
+    check_jacobian(net, std::span(samples).first(2), trace["at_start"]["jacobian_first_two_samples"]);
 
     check_runs<Network, online, trainbp, trainbpx, traingd, traingdm, traingda, traingdx, trainrp, trainscg, trainlm,
                trainbr>(trace);

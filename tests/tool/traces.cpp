@@ -31,7 +31,7 @@ model starting_model(const json& trace) {
     layer_stack stack{.parameters = trace["initial_weights"]};
     for (std::size_t l = 0; l < trace["activations"].size(); ++l) {
         const activation function = choose(activation_names, trace["activations"][l].get<std::string>(), "trace");
-        stack.layers.push_back({trace["sizes"][l], trace["sizes"][l + 1], function});
+        stack.layers.push_back({trace["sizes"][l], trace["sizes"][l + 1], function, trace.value("bias", true)});
     }
     return {to_graph(stack)};
 }
@@ -44,6 +44,13 @@ std::string command_for(const json& run) {
     return run["use_validation"] ? command + " --validation validation.csv" : command;
 }
 
+void check_weights(const session& user, const std::vector<double>& weights, double tolerance) {
+    const auto agrees = [&](double found, double expected) {
+        return std::abs(found - expected) <= tolerance * std::max(1.0, std::abs(expected));
+    };
+    CHECK(std::ranges::equal(to_layer_stack(load_model(user / "end.json").network).parameters, weights, agrees));
+}
+
 }  // namespace
 
 TEST_CASE("the tool reproduces every training trace") {
@@ -53,17 +60,29 @@ TEST_CASE("the tool reproduces every training trace") {
         user.write("rows.csv", table_of(trace["inputs"], trace["targets"]));
         user.write("validation.csv", table_of(trace["validation_inputs"], trace["validation_targets"]));
         save(starting_model(trace), user / "start.json");
-        const auto agrees = [tolerance = trace["tolerance"].get<double>()](double found, double expected) {
-            return std::abs(found - expected) <= tolerance * std::max(1.0, std::abs(expected));
-        };
 
         REQUIRE_FALSE(trace["runs"].empty());
         for (const json& run : trace["runs"]) {
             INFO(name, " ", run["name"].dump());
             check_says(user.succeed(command_for(run)).out,
                        fmt::format("epoch {} of {} ", run["returned_epoch"].dump(), run["epochs_run"].dump()));
-            const layer_stack trained = to_layer_stack(load_model(user / "end.json").network);
-            CHECK(std::ranges::equal(trained.parameters, run["returned_weights"].get<std::vector<double>>(), agrees));
+            check_weights(user, run["returned_weights"], trace["tolerance"]);
         }
+    }
+}
+
+TEST_CASE("the tool takes the lecture's steps") {
+    const json trace = json::parse(read_text(NETBAKE_SOURCE_DIR "/tests/traces/textbook_example.json"));
+    const json run{
+        {"algorithm", "online"}, {"params", {{"lr", trace["lr"]}, {"epochs", 1}}}, {"use_validation", false}};
+    const session user;
+    save(starting_model(trace), user / "start.json");
+    std::string rows = "x,y\n";
+    REQUIRE_FALSE(trace["steps"].empty());
+    for (const json& step : trace["steps"]) {
+        rows += fmt::format("{},{}\n", step["input"].dump(), step["target"].dump());
+        user.write("rows.csv", rows);
+        user.succeed(command_for(run));
+        check_weights(user, step["weights_after"], trace["tolerance"]);
     }
 }
