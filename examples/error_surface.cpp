@@ -1,6 +1,7 @@
 // Training walks downhill on the error surface. Three features of that landscape decide where it ends.
 
 #include <cmath>
+#include <string>
 #include <string_view>
 
 #include "lesson.hpp"
@@ -42,7 +43,7 @@ template <class Trainer>
 auto descend(const neuron& start, Trainer trainer, const stop_rules& rules = {}) {
     trainer.performance = performance::sse;
     const auto fit = train(start, samples, trainer, rules);
-    std::printf("%-7s from (%g, %g) to (%.3f, %.3f) in %zu epochs, error %.4f\n", Trainer::name.data(),
+    std::printf("%-7s from (%g, %g) to (%.3f, %.3f) in %zu epochs, error %.4f\n", std::string(Trainer::name).c_str(),
                 start.parameters[0], start.parameters[1], fit.net.parameters[0], fit.net.parameters[1], fit.epochs,
                 fit.error);
     return fit;

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <numbers>
+#include <string>
 
 #include "lesson.hpp"
 
@@ -31,7 +32,7 @@ struct problem {
 };
 
 struct score {
-    std::string_view trainer;
+    std::string trainer;
     std::size_t finished = 0;
     double epochs = 0;  // the mean over all starts, whether they finished or not
     double milliseconds = 0;
@@ -39,7 +40,7 @@ struct score {
 
 template <class Trainer, class Network>
 score run(const problem<Network>& task) {
-    score result{Trainer::name};
+    score result{std::string(Trainer::name)};
     const stop_rules rules{.epochs = most_epochs, .goal = task.template goal_for<Trainer>()};
     const auto began = std::chrono::steady_clock::now();
     for (std::size_t seed = 1; seed <= starts; ++seed) {
@@ -64,7 +65,7 @@ void race(const char* title, const problem<Network>& task) {
     std::printf("%s, to a mean squared error of %g within %zu epochs\n", title, task.goal, most_epochs);
     std::puts("trainer   finished  mean epochs  mean ms");
     for (const score& each : scores) {
-        std::printf("%-9s %5zu/%zu  %11.1f  %7.3f\n", each.trainer.data(), each.finished, starts, each.epochs,
+        std::printf("%-9s %5zu/%zu  %11.1f  %7.3f\n", each.trainer.c_str(), each.finished, starts, each.epochs,
                     each.milliseconds);
     }
     // Times depend on the machine, so the conclusion rests on epochs.

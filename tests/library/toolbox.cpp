@@ -72,9 +72,9 @@ TEST_CASE("deltalog gives the lecture's deltas") {
 TEST_CASE("errsurf reproduces its trace") {
     const json trace = read_trace("errsurf");
     REQUIRE(trace["activation"] == "logsig");
-    std::vector<sample<double, 1, 1>> samples;
-    for (std::size_t q = 0; q < trace["inputs"].size(); ++q) {
-        samples.emplace_back(trace["inputs"][q].get<double>(), trace["targets"][q].get<double>());
+    std::vector<sample<double, 1, 1>> samples(trace["inputs"].size());
+    for (std::size_t q = 0; q < samples.size(); ++q) {
+        samples[q] = {{trace["inputs"][q].get<double>()}, {trace["targets"][q].get<double>()}};
     }
     const auto surface =
         errsurf(samples, numbers<13>(trace["weight_values"]), numbers<9>(trace["bias_values"]), logsig{});
