@@ -25,16 +25,20 @@ struct column_arguments {
     maybe_text task;
 };
 
+struct trainer_arguments {
+    maybe_text algorithm;
+    std::vector<std::string> settings;
+    maybe_text epochs;
+    maybe_text goal;
+};
+
 struct train_arguments {
     std::string table;
     output_arguments output;
     column_arguments columns;
     maybe_text hidden;
     maybe_text activation;
-    maybe_text algorithm;
-    std::vector<std::string> settings;
-    maybe_text epochs;
-    maybe_text goal;
+    trainer_arguments trainer;
     maybe_text init;
     maybe_text scale;
     maybe_text split;
@@ -63,9 +67,25 @@ struct inspect_arguments {
     maybe_text precision;
 };
 
+struct errsurf_arguments {
+    std::string table;
+    std::vector<std::string> outputs;
+    column_arguments columns;
+    maybe_text activation;
+    maybe_text model;
+    maybe_text weights;
+    maybe_text x_range;
+    maybe_text y_range;
+    maybe_text points;
+    bool draws_path = false;
+    maybe_text start;
+    trainer_arguments trainer;
+};
+
 void run_train(const train_arguments& arguments);
 void run_predict(const predict_arguments& arguments);
 void run_generate(const generate_arguments& arguments);
 void run_inspect(const inspect_arguments& arguments);
+void run_errsurf(const errsurf_arguments& arguments);
 
 }  // namespace netbake::cli

@@ -26,7 +26,7 @@ void print_line(std::string_view line) {
 
 void print_fact(std::string_view name, std::string_view value) { print_line(fmt::format("{:<14} {}", name, value)); }
 
-void print_table(const text_table& rows, std::size_t left_columns) {
+void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t left_columns) {
     std::vector<std::size_t> widths(rows.front().size());
     for (const auto& row : rows) {
         for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());

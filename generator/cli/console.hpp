@@ -15,10 +15,8 @@ void print_line(std::string_view line = {});
 /// "network     3-10-1"
 void print_fact(std::string_view name, std::string_view value);
 
-using text_table = std::vector<std::vector<std::string>>;
-
 /// Aligns the first `left_columns` columns to the left and the others, which hold numbers, to the right.
-void print_table(const text_table& rows, std::size_t left_columns);
+void print_table(const std::vector<std::vector<std::string>>& rows, std::size_t left_columns);
 
 void print_note(std::string_view note);
 void print_notes(std::span<const std::string> notes);

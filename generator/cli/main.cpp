@@ -35,7 +35,8 @@ CLI::Option* add(CLI::App& command, const std::string& name, const std::string& 
 }
 
 void add_output_options(CLI::App& command, output_arguments& output) {
-    add(command, "-o,--output", "FILE", output.files, "A model (.json) or a C++ header (.hpp); may be repeated")
+    add(command, "-o,--output", "FILE", output.files,
+        "A model (.json), C++ header (.hpp), report (.html) or plot (.svg); may be repeated")
         ->required();
     add(command, "--name", "NAME", output.name, "The header's namespace [the file's stem]");
     add(command, "--precision", "f32|f64", output.precision, "The header's number type [the model's, at first f32]");
@@ -51,11 +52,12 @@ void add_train(CLI::App& app, train_arguments& a) {
     add(command, "--task", "regress|classify", a.columns.task, "[classify when the target is text]");
     add(command, "--hidden", "N[,N...]", a.hidden, "Neurons in each hidden layer, or 0 for none [10]");
     add(command, "--activation", "NAME", a.activation, "Of the hidden layers, such as relu or logsig [tansig]");
-    add(command, "--algorithm", "NAME", a.algorithm,
+    add(command, "--algorithm", "NAME", a.trainer.algorithm,
         generator::one_of(generator::trainer_names()) + " [chosen to suit]");
-    add(command, "--set", "NAME=VALUE", a.settings, "A parameter of the algorithm, such as lr=0.05; may be repeated");
-    add(command, "--epochs", "N", a.epochs, "The most epochs in one run [1000]");
-    add(command, "--goal", "E", a.goal, "Stop at this error, measured on the scaled targets");
+    add(command, "--set", "NAME=VALUE", a.trainer.settings,
+        "A parameter of the algorithm, such as lr=0.05; may be repeated");
+    add(command, "--epochs", "N", a.trainer.epochs, "The most epochs in one run [1000]");
+    add(command, "--goal", "E", a.trainer.goal, "Stop at this error, measured on the scaled targets");
     add(command, "--init", "MODEL", a.init, "Go on from this model's layers, weights, scaling and columns");
     add(command, "--scale", "KIND", a.scale, "minmax, standard or none [minmax]");
     add(command, "--split", "A,B,C", a.split, "Percent of the rows for training, validation and test [70,15,15]");
@@ -80,7 +82,7 @@ void add_generate(CLI::App& app, generate_arguments& a) {
                                     "pump.json -o pump.hpp --precision f64");
     add_file(command, "MODEL", a.model, "A model file");
     add_output_options(command, a.output);
-    add(command, "--data", "FILE", a.table, "Typical inputs to check on [samples from the training ranges]");
+    add(command, "--data", "FILE", a.table, "Rows to check a header on, and to measure for a report");
     command.callback([&a] { run_generate(a); });
 }
 
@@ -88,11 +90,42 @@ void add_inspect(CLI::App& app, inspect_arguments& a) {
     CLI::App& command =
         add_command(app, "inspect", "Show a model's layers, size and cost", "pump.json --data pump.csv");
     add_file(command, "MODEL", a.model, "A model file");
-    CLI::Option* const data = add(command, "--data", "FILE", a.table, "Also show the errors on this table");
+    CLI::Option* const data =
+        add(command, "--data", "FILE", a.table, "Also show errors and fault tolerance on this table");
     add(command, "--target", "A[,B]", a.columns.targets, "Its target columns, if the model has no names")->needs(data);
     add(command, "--ignore", "A[,B]", a.columns.ignored, "Its columns to leave out, likewise")->needs(data);
     add(command, "--precision", "f32|f64", a.precision, "The number type to give the sizes for [the model's]");
     command.callback([&a] { run_inspect(a); });
+}
+
+void add_errsurf(CLI::App& app, errsurf_arguments& a) {
+    CLI::App& command =
+        add_command(app, "errsurf", "Draw the error over one neuron's weight and bias, or two weights of a model",
+                    "pump.csv --model pump.json --weights w1.1.1,w2.1.1 --path -o surface.svg");
+    add_file(command, "DATA", a.table, "A table; without --model, of one input and one target");
+    add(command, "-o,--output", "FILE", a.outputs,
+        "A picture (.svg), page (.html) or the numbers (.csv); may be repeated")
+        ->required();
+    add(command, "--target", "A[,B]", a.columns.targets, "The columns to predict [the last]");
+    add(command, "--ignore", "A[,B]", a.columns.ignored, "Columns to leave out");
+    CLI::Option* const model = add(command, "--model", "MODEL", a.model, "Vary two of this model's weights");
+    add(command, "--weights", "X,Y", a.weights, "Each wLAYER.NEURON.INPUT or bLAYER.NEURON [w1.1.1,b1.1]")
+        ->needs(model);
+    add(command, "--activation", "NAME", a.activation,
+        "Of the one neuron [logsig, tansig or purelin, to reach the targets]")
+        ->excludes(model);
+    add(command, "--x-range", "LOW,HIGH", a.x_range, "Of the weight, or the first of --weights [chosen to suit]");
+    add(command, "--y-range", "LOW,HIGH", a.y_range, "Of the bias, or the second of --weights [chosen to suit]");
+    add(command, "--points", "N[,M]", a.points, "Along each range, up to 101 [41]");
+    command.add_flag("--path", a.draws_path, "Draw a path downhill; the options below imply it");
+    add(command, "--start", "X,Y", a.start, "Where the path begins [towards the upper left]");
+    CLI::Option* const algorithm = add(command, "--algorithm", "NAME", a.trainer.algorithm,
+                                       "A trainer to follow, as for train [steepest descent]");
+    add(command, "--epochs", "N", a.trainer.epochs, "The most steps in the path [200, or the trainer's]");
+    add(command, "--set", "NAME=VALUE", a.trainer.settings, "A parameter of the trainer; may be repeated")
+        ->needs(algorithm);
+    add(command, "--goal", "E", a.trainer.goal, "The trainer's goal")->needs(algorithm);
+    command.callback([&a] { run_errsurf(a); });
 }
 
 constexpr int usage_failure = 2;
@@ -108,7 +141,7 @@ int explain(const CLI::App& app, const CLI::ParseError& outcome) {
     if (app.get_subcommands().empty()) {
         const std::vector<std::string> words = app.remaining();
         print_error(words.empty() ? "no command was given" : generator::in_quotes(words.front()) + " is not a command",
-                    "use train, predict, generate or inspect; `netbake --help` says what they do");
+                    "use train, predict, generate, inspect or errsurf; `netbake --help` says what they do");
     } else {
         print_error(outcome.what(),
                     "`netbake " + app.get_subcommands().front()->get_name() + " --help` lists the options");
@@ -126,10 +159,12 @@ int run(int argc, char** argv) {
     predict_arguments predicting;
     generate_arguments generating;
     inspect_arguments inspecting;
+    errsurf_arguments surveying;
     add_train(app, training);
     add_predict(app, predicting);
     add_generate(app, generating);
     add_inspect(app, inspecting);
+    add_errsurf(app, surveying);
     try {
         app.parse(argc, argv);
         return 0;

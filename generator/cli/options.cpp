@@ -20,26 +20,6 @@ std::string trimmed(std::string text) {
     return text.erase(0, text.find_first_not_of(' '));
 }
 
-/// Splits at commas, except inside double quotes or brackets: "strength (MPa, 28 days)" is one name.
-std::vector<std::string> split_list(std::string_view list) {
-    std::vector<std::string> items(1);
-    bool in_quotes = false;
-    std::size_t open_brackets = 0;
-    for (const char c : list) {
-        if (c == '(' || c == '[') ++open_brackets;
-        if ((c == ')' || c == ']') && open_brackets > 0) --open_brackets;
-        if (c == '"' && (in_quotes || trimmed(items.back()).empty())) {
-            in_quotes = !in_quotes;
-        } else if (c == ',' && !in_quotes && open_brackets == 0) {
-            items.emplace_back();
-        } else {
-            items.back() += c;
-        }
-    }
-    std::ranges::transform(items, items.begin(), trimmed);
-    return items;
-}
-
 std::vector<std::string> split_lists(const std::vector<std::string>& lists) {
     std::vector<std::string> items;
     for (const std::string& list : lists) std::ranges::move(split_list(list), std::back_inserter(items));
@@ -62,12 +42,7 @@ split_shares parse_split(std::string_view text) {
 }
 
 training_wishes parse_wishes(const train_arguments& arguments) {
-    training_wishes wishes{.settings = arguments.settings};
-    if (arguments.algorithm) wishes.trainer = trainer_named(*arguments.algorithm);
-    if (arguments.epochs)
-        wishes.settings.push_back(fmt::format("epochs={}", parse_count(*arguments.epochs, "--epochs", 0)));
-    if (arguments.goal)
-        wishes.settings.push_back(fmt::format("goal={}", parse_real(*arguments.goal, "--goal", zero_or_more)));
+    training_wishes wishes = parse_trainer(arguments.trainer);
     if (arguments.restarts) wishes.restarts = parse_count(*arguments.restarts, "--restarts", 1, 1'000'000);
     if (arguments.threads) wishes.threads = parse_count(*arguments.threads, "--threads", 1, 1024);
     if (arguments.seed) wishes.seed = parse_count(*arguments.seed, "--seed", 0);
@@ -75,6 +50,35 @@ training_wishes parse_wishes(const train_arguments& arguments) {
 }
 
 }  // namespace
+
+std::vector<std::string> split_list(std::string_view list) {
+    std::vector<std::string> items(1);
+    bool in_quotes = false;
+    std::size_t open_brackets = 0;
+    for (const char c : list) {
+        if (c == '(' || c == '[') ++open_brackets;
+        if ((c == ')' || c == ']') && open_brackets > 0) --open_brackets;
+        if (c == '"' && (in_quotes || trimmed(items.back()).empty())) {
+            in_quotes = !in_quotes;
+        } else if (c == ',' && !in_quotes && open_brackets == 0) {
+            items.emplace_back();
+        } else {
+            items.back() += c;
+        }
+    }
+    std::ranges::transform(items, items.begin(), trimmed);
+    return items;
+}
+
+training_wishes parse_trainer(const trainer_arguments& arguments) {
+    training_wishes wishes{.settings = arguments.settings};
+    if (arguments.algorithm) wishes.trainer = trainer_named(*arguments.algorithm);
+    if (arguments.epochs)
+        wishes.settings.push_back(fmt::format("epochs={}", parse_count(*arguments.epochs, "--epochs", 0)));
+    if (arguments.goal)
+        wishes.settings.push_back(fmt::format("goal={}", parse_real(*arguments.goal, "--goal", zero_or_more)));
+    return wishes;
+}
 
 std::optional<precision> parse_precision(const maybe_text& text) {
     if (!text) return std::nullopt;

@@ -13,6 +13,10 @@
 
 namespace netbake::cli {
 
+/// Splits at commas, except inside double quotes or brackets: "strength (MPa, 28 days)" is one name.
+std::vector<std::string> split_list(std::string_view list);
+
+generator::training_wishes parse_trainer(const trainer_arguments& arguments);
 std::optional<generator::precision> parse_precision(const maybe_text& text);
 generator::save_options parse_save_options(const output_arguments& arguments);
 generator::column_choice parse_columns(const column_arguments& arguments);

@@ -11,13 +11,14 @@
 
 namespace netbake::cli {
 
-/// "speed, island (Biscoe, Dream)"
-std::string list_columns(const std::vector<generator::column>& columns);
+/// Without its folder, which means nothing to the reader of a report.
+inline std::string file_name(const std::string& path) { return std::filesystem::path(path).filename().string(); }
 
 /// A table for each target, with a line for each split.
 void print_errors(const generator::model& fitted, std::span<const generator::split_errors> splits);
 
 /// Writes all the files or none, and says what it wrote.
+void write_and_tell(std::span<const generator::output_file> files);
 void save_and_tell(const generator::model& source, const output_arguments& output,
                    const generator::save_options& options);
 

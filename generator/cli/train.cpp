@@ -10,6 +10,7 @@
 #include "fit/record.hpp"
 #include "formats/names.hpp"
 #include "model/layer_stack.hpp"
+#include "report/tables.hpp"
 #include "support/numbers.hpp"
 
 namespace netbake::cli {
@@ -107,7 +108,7 @@ void print_warnings(const fit_result& result) {
 }  // namespace
 
 void run_train(const train_arguments& arguments) {
-    const save_options saving = parse_save_options(arguments.output);
+    save_options saving = parse_save_options(arguments.output);
     const column_choice columns = parse_columns(arguments.columns);
     fit_options options = parse_fit_options(arguments);
     training_watch watch(arguments.time ? std::optional(parse_real(*arguments.time, "--time", above_zero))
@@ -125,6 +126,7 @@ void run_train(const train_arguments& arguments) {
         options.validation = &validation;
     }
 
+    options.records_test_history = draws_history(arguments.output.paths());
     options.control = watch.control();
     options.on_start = [&](const training_plan& plan) {
         watch.start(plan);
@@ -136,6 +138,7 @@ void run_train(const train_arguments& arguments) {
     print_warnings(result);
     print_fact("kept", fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run())));
     print_errors(result.trained, result.errors);
+    saving.evidence = {file_name(arguments.table), &from.data, options.validation, &result};
     save_and_tell(result.trained, arguments.output, saving);
 }
 

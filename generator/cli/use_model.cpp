@@ -1,14 +1,11 @@
 #include <csignal>
 
-#include <fmt/core.h>
-
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/summary.hpp"
-#include "emit/emit.hpp"
 #include "fit/rows.hpp"
-#include "formats/names.hpp"
+#include "report/tables.hpp"
 
 namespace netbake::cli {
 
@@ -16,42 +13,27 @@ using namespace generator;
 
 namespace {
 
-/// Returns the number of parameters.
-std::size_t print_layers(const graph& network) {
-    text_table table{{"layer", "activation", "inputs", "neurons", "parameters"}};
-    std::size_t total = 0;
-    for (const node& each : network.nodes) {
-        const auto* const dense = std::get_if<dense_op>(&each.op);
-        if (dense == nullptr) continue;
-        const std::size_t parameters = dense->weights.size() + dense->bias.size();
-        total += parameters;
-        table.push_back(
-            {std::to_string(table.size()),
-             fmt::format("{}{}", name_in(activation_names, dense->function), dense->bias.empty() ? ", no bias" : ""),
-             std::to_string(dense->weights.size() / each.width), std::to_string(each.width),
-             std::to_string(parameters)});
-    }
-    print_table(table, 2);
-    return total;
+void print_facts(const fact_list& facts) {
+    for (const auto& [name, value] : facts) print_fact(name, value);
 }
 
 void print_model(const model& known, precision number_type) {
-    const footprint cost = measure_footprint(known, number_type);
-    const auto describe = [](const std::vector<column>& columns, std::size_t width) {
-        return columns.empty() ? fmt::format("{}, unnamed", width) : list_columns(columns);
-    };
-    print_fact("inputs", describe(known.inputs, known.network.input_count()));
-    print_fact("outputs", describe(known.outputs, known.network.output_count()));
+    const fact_list cost = cost_facts(known, number_type);
+    print_facts(column_facts(known));
     print_line();
-    const std::size_t parameters = print_layers(known.network);
+    print_table(layer_table(known.network), 2);
     print_line();
-    print_fact("parameters", std::to_string(parameters));
-    print_fact("multiply-adds", std::to_string(cost.multiply_adds));
-    print_fact("flash", fmt::format("{} of {} weights", counted(cost.weight_bytes, "byte"),
-                                    name_in(precision_names, number_type)));
-    print_fact("RAM", fmt::format("{} of stack buffers in a call", counted(cost.working_bytes, "byte")));
+    print_facts(cost);
     if (!known.training.empty()) print_line();
-    for (const auto& [name, value] : known.training) print_fact(name, value);
+    print_facts(known.training);
+}
+
+void print_fault_tolerance(const model& known, const dataset& data, const model_errors& errors) {
+    const fault_tolerance faults = measure_fault_tolerance(known, all_rows(data));
+    print_line();
+    print_line("fault tolerance: " + describe_faults(known, faults));
+    if (const std::string note = describe_featured(known, errors); !note.empty()) print_line(note);
+    print_table(fault_table(known, faults, featured_targets(known, errors)), 1);
 }
 
 }  // namespace
@@ -66,10 +48,12 @@ void run_generate(const generate_arguments& arguments) {
     const std::array<std::filesystem::path, 1> tables{arguments.table.value_or("")};
     check_outputs(arguments.output.paths(), tables);
     const model known = load_model(arguments.model);
+    dataset typical;
     if (arguments.table) {
-        dataset typical = read_table_for(known, *arguments.table, targets_are::optional);
+        typical = read_table_for(known, *arguments.table, targets_are::optional);
         print_notes(typical.notes);
-        options.typical_inputs = std::move(typical.inputs);
+        options.typical_inputs = typical.inputs;
+        options.evidence = {file_name(*arguments.table), &typical};
     }
     save_and_tell(known, arguments.output, options);
 }
@@ -84,7 +68,9 @@ void run_inspect(const inspect_arguments& arguments) {
     print_notes(data->notes);
     model with_names = known;
     with_names.outputs = data->target_columns;
-    print_errors(with_names, std::array{split_errors{*arguments.table, measure_errors(with_names, all_rows(*data))}});
+    const model_errors errors = measure_errors(with_names, all_rows(*data));
+    print_errors(with_names, std::array{split_errors{*arguments.table, errors}});
+    print_fault_tolerance(with_names, *data, errors);
 }
 
 }  // namespace netbake::cli

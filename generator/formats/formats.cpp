@@ -1,5 +1,6 @@
 #include "formats/formats.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -33,6 +34,15 @@ emitted_source render_cpp(const model& source, const fs::path& file, const save_
     return header;
 }
 
+emitted_source render_page(const model& source, const fs::path&, const save_options& options) {
+    return {report_page(source, options.name, options.number_type.value_or(source.default_precision), options.evidence),
+            {}};
+}
+
+emitted_source render_picture(const model& source, const fs::path&, const save_options& options) {
+    return {report_picture(source, options.evidence), {}};
+}
+
 /// A format that can only be read, or only be written, leaves the other function null.
 struct file_format {
     std::string_view extension;
@@ -43,6 +53,8 @@ struct file_format {
 constexpr std::array formats{
     file_format{".json", load_json, render_json},
     file_format{".hpp", nullptr, render_cpp},
+    file_format{".html", nullptr, render_page},
+    file_format{".svg", nullptr, render_picture},
 };
 
 template <class Function>
@@ -67,6 +79,12 @@ model load_model(const fs::path& file) { return function_for(file, &file_format:
 void check_outputs(std::span<const fs::path> outputs, std::span<const fs::path> tables) {
     for (const fs::path& output : outputs) renderer_for(output);
     check_output_paths(outputs, tables);
+}
+
+bool draws_history(std::span<const fs::path> outputs) {
+    return std::ranges::any_of(outputs, [](const fs::path& output) {
+        return renderer_for(output) == render_page || renderer_for(output) == render_picture;
+    });
 }
 
 rendered_files render(const model& source, std::span<const fs::path> outputs, const save_options& options) {

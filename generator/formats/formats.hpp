@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "report/report.hpp"
 #include "support/output_files.hpp"
 
 namespace netbake::generator {
@@ -17,6 +18,7 @@ struct save_options {
     std::string name{};                      ///< for emitted code; each file's stem where empty
     std::optional<precision> number_type{};  ///< the model's default where unset
     std::vector<double> typical_inputs{};    ///< row-major, to check emitted code on
+    report_evidence evidence{};
 };
 
 /// Files that are complete in memory, and what the user should be told about them.
@@ -29,6 +31,9 @@ model load_model(const std::filesystem::path& file);
 
 /// Refuses, before any work is done, outputs that could not be saved or would replace one of the tables.
 void check_outputs(std::span<const std::filesystem::path> outputs, std::span<const std::filesystem::path> tables = {});
+
+/// Whether any of the outputs shows the error in each epoch.
+bool draws_history(std::span<const std::filesystem::path> outputs);
 
 rendered_files render(const model& source, std::span<const std::filesystem::path> outputs, const save_options& options);
 
