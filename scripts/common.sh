@@ -10,6 +10,7 @@ tool_requirements=(
 test_requirements=(
     'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>'
     'clang-19=clang++-19' 'binutils=objdump' 'locales=/usr/share/i18n/locales/de_DE' 'bsdutils=script'
+    'g++-aarch64-linux-gnu=aarch64-linux-gnu-g++' 'qemu-user=qemu-aarch64'
 )
 benchmark_requirements=('libeigen3-dev=<eigen3/Eigen/Core>')
 ci_requirements=(

@@ -1,11 +1,12 @@
 find_package(doctest REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/generator)
-target_link_libraries(test_support PUBLIC doctest::doctest fmt::fmt nlohmann_json::nlohmann_json netbake::netbake)
+target_link_libraries(test_support PUBLIC doctest::doctest fmt::fmt nlohmann_json::nlohmann_json netbake::generator)
 target_compile_definitions(test_support PUBLIC
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     NETBAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -30,5 +31,5 @@ add_test_folder(fit netbake::generator)
 add_test_folder(formats netbake::generator)
 add_test_folder(tool netbake::generator)
 add_dependencies(tool_tests netbake)
-add_test_folder(emitted netbake::generator)
+add_test_folder(emitted netbake::generator rapidcheck)
 add_dependencies(emitted_tests netbake)

@@ -14,9 +14,15 @@ if(NETBAKE_BUILD_TESTS)
 
     # The benchmark compiles the contenders itself. This target shows them to clang-tidy, for the pump's shape.
     file(GLOB contenders CONFIGURE_DEPENDS contenders/*.cpp)
+    find_path(NETBAKE_ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime/core/session)
+    if(NOT NETBAKE_ONNXRUNTIME_INCLUDE_DIR)
+        list(FILTER contenders EXCLUDE REGEX "onnxruntime.cpp$")
+    endif()
     add_library(inference_contenders OBJECT EXCLUDE_FROM_ALL ${contenders})
     target_link_libraries(inference_contenders PRIVATE netbake::netbake Eigen3::Eigen)
+    target_include_directories(inference_contenders SYSTEM PRIVATE
+        $<$<BOOL:${NETBAKE_ONNXRUNTIME_INCLUDE_DIR}>:${NETBAKE_ONNXRUNTIME_INCLUDE_DIR}>)
     target_compile_definitions(inference_contenders PRIVATE
         SCALAR=float "LAYERS={3,10,netbake::activation::tansig},{10,1}"
-        MODEL=pump MODEL_HEADER="${PROJECT_BINARY_DIR}/examples/pump/pump.hpp")
+        IN_BATCH=true MODEL=pump MODEL_HEADER="${PROJECT_BINARY_DIR}/examples/pump/pump.hpp")
 endif()

@@ -88,4 +88,16 @@ inference_case::inference_case(std::string written_shape) : shape(std::move(writ
     expected = evaluate(to_graph(stack), inputs);
 }
 
+double inference_case::output_range() const {
+    const std::size_t outputs = stack.layers.back().neurons;
+    double widest = 0;
+    for (std::size_t k = 0; k < outputs; ++k) {
+        double low = expected[k], high = low;
+        for (std::size_t at = k; at < expected.size(); at += outputs)
+            low = std::min(low, expected[at]), high = std::max(high, expected[at]);
+        widest = std::max(widest, high - low);
+    }
+    return widest;
+}
+
 }  // namespace netbake::benchmarks

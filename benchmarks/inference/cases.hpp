@@ -26,6 +26,9 @@ struct inference_case {
 
     /// Weights and inputs are exact in float, so both precisions run the same network.
     explicit inference_case(std::string written_shape);
+
+    /// From the least to the largest value of the output that varies most.
+    double output_range() const;
 };
 
 }  // namespace netbake::benchmarks

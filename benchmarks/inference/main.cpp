@@ -1,6 +1,6 @@
 // Times emitted code and `bake` beside their peers, and prints a Markdown table for each way of calling them.
 
-#include <map>
+#include <tuple>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -9,6 +9,7 @@
 #include "formats/names.hpp"
 #include "inference/contest.hpp"
 #include "inference/workshop.hpp"
+#include "table.hpp"
 #include "timing.hpp"
 
 namespace netbake::benchmarks {
@@ -23,53 +24,86 @@ struct options {
     std::uint64_t seed = 1;
     std::vector<std::string> usage_names{"call", "batch"};
     std::size_t rounds = 25;
+    std::string onnxruntime;
+    std::vector<std::tuple<std::string, std::string, std::string>> peers;
 };
 
+const std::filesystem::path contenders_folder = NETBAKE_CONTENDERS;
+constexpr std::string_view within_one_percent = "1%";
+
+/// netbake's contenders come first.
 struct lineup {
-    std::vector<recipe> ours, peers;
-
-    std::vector<recipe> all() const {
-        std::vector<recipe> both = ours;
-        both.insert(both.end(), peers.begin(), peers.end());
-        return both;
-    }
+    std::vector<recipe> recipes;
+    std::size_t ours = 0;
 };
 
-lineup lineup_for(const options&) {
-    const std::filesystem::path folder = NETBAKE_CONTENDERS;
-    return {{{"emitted", folder / "emitted.cpp", R"(-DMODEL=exact '-DMODEL_HEADER="exact.hpp"')"},
-             {"bake", folder / "bake.cpp"}},
-            {{"Eigen", folder / "eigen.cpp"}}};
+std::string header_flags(std::string_view model, std::string_view more = "") {
+    return fmt::format(R"(-DMODEL={0} '-DMODEL_HEADER="{0}.hpp"' {1})", model, more);
 }
 
-void print_row(std::string_view first, const std::vector<std::string>& cells) {
-    fmt::print("| {:<38} | {:>9} |\n", first, fmt::join(cells, " | "));
-    std::fflush(stdout);
-}
-
-void print_table(const options& given, const usage& use, std::span<const inference_case> cases,
-                 std::span<const std::vector<contender>> fields, std::size_t ours) {
-    std::vector<std::string> cells;
-    for (const contender& each : fields.front()) cells.push_back(each.name);
-    for (std::size_t k = 0; k < ours; ++k) cells.push_back(cells[k] + " x");
-    fmt::print("\n");
-    print_row(fmt::format("{}, ns per row", use.name), cells);
-    print_row("---", std::vector<std::string>(cells.size(), "--:"));
-
-    std::vector<std::vector<double>> leads(ours);
-    for (std::size_t c = 0; c < cases.size(); ++c) {
-        const std::vector<double> times = run_contest(cases[c], fields[c], use, given.tools.number_type, given.rounds);
-        cells.clear();
-        for (const double time : times)
-            cells.push_back(fmt::format("{:.{}f}", time, time < 10 ? 2 : time < 100 ? 1 : 0));
-        for (std::size_t k = 0; k < ours; ++k) {
-            leads[k].push_back(std::ranges::min(std::span(times).subspan(ours)) / times[k]);
-            cells.push_back(fmt::format("{:.2f}", leads[k].back()));
-        }
-        print_row(cases[c].shape, cells);
+lineup lineup_for(const options& given, const usage& use) {
+    const std::filesystem::path& folder = contenders_folder;
+    if (use.differentiates()) {
+        return {{{"jacobian", folder / "emitted.cpp", header_flags("exact", "-DJACOBIAN")},
+                 {"baked", folder / "bake.cpp", "-DJACOBIAN"},
+                 {"by calls", folder / "differences.cpp", header_flags("exact", "-DIN_BATCH=false")},
+                 {"by batch", folder / "differences.cpp", header_flags("exact", "-DIN_BATCH=true")}},
+                2};
     }
-    cells.assign(fields.front().size(), "");
-    for (const auto& each : leads) cells.push_back(fmt::format("{:.2f}", geometric_mean(each)));
+    lineup all{{{"emitted", folder / "emitted.cpp", header_flags("exact")},
+                {"bake", folder / "bake.cpp"},
+                {std::string(within_one_percent), folder / "emitted.cpp", header_flags("rough")},
+                {"Eigen", folder / "eigen.cpp"},
+                {"loops", folder / "loops.cpp", "-ffast-math"}},
+               3};
+    if (!given.onnxruntime.empty()) {
+        all.recipes.push_back({"ORT", folder / "onnxruntime.cpp",
+                               fmt::format("-O1 '-I{}/include/onnxruntime/core/session'", given.onnxruntime),
+                               fmt::format("'-L{0}/lib' '-Wl,-rpath,{0}/lib' -lonnxruntime", given.onnxruntime)});
+    }
+    for (const auto& [name, source, flags] : given.peers) all.recipes.push_back({name, source, flags});
+    return all;
+}
+
+void provide_headers(const workshop& shop, const inference_case& subject, precision number_type) {
+    const model source{.network = to_graph(subject.stack),
+                       .input_ranges = std::vector<value_range>(subject.stack.layers.front().inputs)};
+    shop.provide(subject, "exact.hpp", emit_cpp(source, {"exact", number_type}).text);
+    shop.provide(subject, "rough.hpp", emit_cpp(source, {"rough", number_type, {}, subject.output_range() / 100}).text);
+}
+
+void print_table(const lineup& entrants, std::span<const inference_case> cases, const workshop& shop,
+                 const contest_rules& rules) {
+    std::vector<std::string> cells;
+    for (const recipe& each : entrants.recipes) cells.push_back(each.name);
+    if (!rules.use.differentiates()) cells.emplace_back("limit");
+    const std::size_t time_columns = cells.size();
+    for (std::size_t k = 0; k < entrants.ours; ++k) cells.push_back(cells[k] + " x");
+    print_heading(fmt::format("{}, ns per row", rules.use.name), cells);
+
+    std::vector<std::vector<double>> leads(entrants.ours);
+    for (const inference_case& subject : cases) {
+        std::vector<contender> field;
+        for (const recipe& each : entrants.recipes) {
+            field.push_back({each.name, shop.load(subject, each),
+                             each.name == within_one_percent ? subject.output_range() / 100 : 0});
+        }
+        const auto [times, limit] = run_contest(subject, field, rules);
+        cells.clear();
+        bool is_beaten = false;
+        for (std::size_t k = 0; k < times.size(); ++k) {
+            cells.push_back(figure(times[k]));
+            is_beaten = is_beaten || (field[k].tolerance == 0 && times[k] < limit);
+        }
+        if (!rules.use.differentiates()) cells.push_back(figure(limit) + (is_beaten ? " beaten" : ""));
+        for (std::size_t k = 0; k < entrants.ours; ++k) {
+            leads[k].push_back(std::ranges::min(std::span(times).subspan(entrants.ours)) / times[k]);
+            cells.push_back(figure(leads[k].back()));
+        }
+        print_row(subject.shape, cells);
+    }
+    cells.assign(time_columns, "");
+    for (const auto& each : leads) cells.push_back(figure(geometric_mean(each)));
     print_row("geometric mean", cells);
 }
 
@@ -77,25 +111,22 @@ void run(const options& given) {
     std::vector<std::string> shapes = given.shapes.empty() && given.drawn == 0 ? listed_shapes() : given.shapes;
     for (std::string& shape : drawn_shapes(given.drawn, given.seed)) shapes.push_back(std::move(shape));
     const std::vector<inference_case> cases(shapes.begin(), shapes.end());
-
-    const lineup entrants = lineup_for(given);
-    workshop shop(NETBAKE_WORKSHOP, given.tools);
-    for (const inference_case& subject : cases) {
-        shop.provide(subject, "exact.hpp",
-                     emit_cpp({to_graph(subject.stack)}, {"exact", given.tools.number_type}).text);
-        for (const recipe& each : entrants.all()) shop.order(subject, each);
-    }
-    shop.build();
-
-    std::vector<std::vector<contender>> fields;
-    for (const inference_case& subject : cases) {
-        std::vector<contender>& field = fields.emplace_back();
-        for (const recipe& each : entrants.all()) field.push_back({each.name, shop.load(subject, each)});
-    }
     fmt::print("{} {}, {}; x is the fastest peer's time over that contender's\n", given.tools.compiler,
                given.tools.flags, name_in(precision_names, given.tools.number_type));
+
+    const recipe probing{"probes", contenders_folder / "probes.cpp"};
     for (const std::string& name : given.usage_names) {
-        print_table(given, *std::ranges::find(usages, name, &usage::name), cases, fields, entrants.ours.size());
+        const usage& use = *std::ranges::find(usages, name, &usage::name);
+        const lineup entrants = lineup_for(given, use);
+        workshop shop(NETBAKE_WORKSHOP, given.tools);
+        shop.order(cases.front(), probing);
+        for (const inference_case& subject : cases) {
+            if (&name == given.usage_names.data()) provide_headers(shop, subject, given.tools.number_type);
+            for (const recipe& each : entrants.recipes) shop.order(subject, each);
+        }
+        shop.build();
+        print_table(entrants, cases, shop,
+                    {use, given.tools.number_type, given.rounds, shop.load_probes(cases.front(), probing)});
     }
 }
 
@@ -116,8 +147,14 @@ int main(int argc, char** argv) {
     app.add_option("--compiler", given.tools.compiler, "For every contender");
     app.add_option("--flags", given.tools.flags, "For every contender");
     app.add_flag_callback("--double", [&] { given.tools.number_type = precision::f64; }, "In place of float");
-    app.add_option("--usage", given.usage_names)->delimiter(',')->check(CLI::IsMember(usage_names));
+    app.add_option("--usage", given.usage_names)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->check(CLI::IsMember(usage_names));
     app.add_option("--rounds", given.rounds, "The best of this many counts");
+    app.add_option("--onnxruntime", given.onnxruntime, "The folder where conda-forge's onnxruntime-cpp is installed")
+        ->envname("ONNXRUNTIME");
+    app.add_option("--peer", given.peers, "A name, a source file like those in contenders/, and flags for it");
     CLI11_PARSE(app, argc, argv);
     try {
         run(given);

@@ -25,7 +25,7 @@ constexpr std::string_view ninja_rules = R"(rule compile
   depfile = $out.d
   description = $out
 rule link
-  command = {0} -shared $in -o $out
+  command = {0} -shared $in $libraries -o $out
   description = $out
 )";
 
@@ -64,9 +64,9 @@ void workshop::order(const inference_case& subject, const recipe& contender) {
     for (const char c : fs::absolute(contender.source).string()) source += c == ' ' ? "$ " : std::string(1, c);
     rules_ += fmt::format(
         "build {0}/{1}.o: compile {2}\n  flags = -I{0} -DSCALAR={3} '-DLAYERS={4}' {5}\n"
-        "build {0}/{1}.so: link {0}/{1}.o\n",
+        "build {0}/{1}.so: link {0}/{1}.o\n  libraries = {6}\n",
         plain_name(subject.shape), plain_name(contender.name), source,
-        tools_.number_type == precision::f32 ? "float" : "double", layers, contender.flags);
+        tools_.number_type == precision::f32 ? "float" : "double", layers, contender.flags, contender.libraries);
 }
 
 void workshop::build() const {
@@ -76,14 +76,22 @@ void workshop::build() const {
     }
 }
 
-std::span<const way> workshop::load(const inference_case& subject, const recipe& contender) const {
-    const fs::path file = folder_of(subject) / (plain_name(contender.name) + ".so");
+void* workshop::find(const inference_case& subject, const recipe& source, const char* symbol) const {
+    const fs::path file = folder_of(subject) / (plain_name(source.name) + ".so");
     void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    void* const symbol = library == nullptr ? nullptr : dlsym(library, "enter");
-    if (symbol == nullptr) throw error(dlerror());
+    void* const address = library == nullptr ? nullptr : dlsym(library, symbol);
+    if (address == nullptr) throw error(dlerror());
+    return address;
+}
+
+std::span<const way> workshop::load(const inference_case& subject, const recipe& contender) const {
     std::span<const way> ways;
-    reinterpret_cast<decltype(&enter)>(symbol)(subject.stack.parameters.data(), &ways);
+    reinterpret_cast<decltype(&enter)>(find(subject, contender, "enter"))(subject.stack.parameters.data(), &ways);
     return ways;
+}
+
+const hardware_probes& workshop::load_probes(const inference_case& subject, const recipe& source) const {
+    return *static_cast<const hardware_probes*>(find(subject, source, "probes"));
 }
 
 }  // namespace netbake::benchmarks

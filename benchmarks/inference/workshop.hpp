@@ -20,6 +20,7 @@ struct recipe {
     std::string name;
     std::filesystem::path source;
     std::string flags{};
+    std::string libraries{};
 };
 
 /// Keeps what it has built, so that a second run compiles only what changed.
@@ -37,7 +38,11 @@ public:
     void build() const;
     std::span<const way> load(const inference_case& subject, const recipe& contender) const;
 
+    const hardware_probes& load_probes(const inference_case& subject, const recipe& source) const;
+
 private:
+    void* find(const inference_case& subject, const recipe& source, const char* symbol) const;
+
     toolchain tools_;
     std::filesystem::path folder_;
     std::string rules_;

@@ -15,6 +15,7 @@ struct output_arguments {
     std::vector<std::string> files;
     maybe_text name;
     maybe_text precision;
+    maybe_text tolerance;
 
     std::vector<std::filesystem::path> paths() const { return {files.begin(), files.end()}; }
 };

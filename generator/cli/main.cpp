@@ -40,6 +40,7 @@ void add_output_options(CLI::App& command, output_arguments& output) {
         ->required();
     add(command, "--name", "NAME", output.name, "The header's namespace [the file's stem]");
     add(command, "--precision", "f32|f64", output.precision, "The header's number type [the model's, at first f32]");
+    add(command, "--tolerance", "E", output.tolerance, "The largest error in an output to trade for speed [none]");
 }
 
 void add_train(CLI::App& app, train_arguments& a) {

@@ -86,7 +86,9 @@ std::optional<precision> parse_precision(const maybe_text& text) {
 }
 
 save_options parse_save_options(const output_arguments& arguments) {
-    return {.name = arguments.name.value_or(""), .number_type = parse_precision(arguments.precision)};
+    save_options options{.name = arguments.name.value_or(""), .number_type = parse_precision(arguments.precision)};
+    if (arguments.tolerance) options.tolerance = parse_real(*arguments.tolerance, "--tolerance", above_zero);
+    return options;
 }
 
 column_choice parse_columns(const column_arguments& arguments) {

@@ -138,6 +138,7 @@ void run_train(const train_arguments& arguments) {
     print_warnings(result);
     print_fact("kept", fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run())));
     print_errors(result.trained, result.errors);
+    if (saving.tolerance) saving.typical_inputs = from.data.inputs;
     saving.evidence = {file_name(arguments.table), &from.data, options.validation, &result};
     save_and_tell(result.trained, arguments.output, saving);
 }

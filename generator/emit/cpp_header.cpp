@@ -6,7 +6,9 @@
 #include "emit/description.hpp"
 #include "emit/emit.hpp"
 #include "emit/kernel_text.hpp"
+#include "emit/preparation.hpp"
 #include "emit/source_text.hpp"
+#include "formats/names.hpp"
 #include "support/templates.hpp"
 
 namespace netbake::generator {
@@ -29,13 +31,27 @@ std::string names_text(const model& source) {
                                    : name_list("output_names", "output", "output_count", value_names(source.outputs)));
 }
 
+std::string ranges_text(const model& source, precision number_type) {
+    if (source.input_ranges.empty()) return {};
+    const auto ends = [&](double value_range::* end) {
+        const double most = number_type == precision::f32 ? std::numeric_limits<float>::max() : HUGE_VAL;
+        std::vector<double> values(source.input_ranges.size());
+        std::ranges::transform(source.input_ranges, values.begin(),
+                               [&](value_range range) { return std::clamp(range.*end, -most, most); });
+        return number_list(values, number_type);
+    };
+    return fill_template("in_range.hpp.in", {{"low", ends(&value_range::low)}, {"high", ends(&value_range::high)}});
+}
+
 std::string constants_text(const program& code) {
     std::string text;
     for (const constant& each : code.constants) {
         if (!each.comment.empty()) text += fmt::format("/// {}\n", each.comment);
         text += fmt::format("inline constexpr {} {}{{\n", each.type, each.name);
         for (const number_array& array : each.arrays) {
-            text += fmt::format("    // {}\n    {},\n", array.member, number_list(array.values, code.number_type, 4));
+            text += fmt::format(
+                "    // {}\n    {},\n", array.member,
+                array.holds_words ? word_list(array.values, 4) : number_list(array.values, code.arithmetic, 4));
         }
         text += "};\n\n";
     }
@@ -72,7 +88,11 @@ std::string body_text(const model& source, const program& code, const trial& mea
         for (const number_array& array : each.arrays) {
             summing.push_back(fmt::format("    sum.add({}.{});", each.name, array.member));
             for (const double value : array.values) {
-                code.number_type == precision::f32 ? sum.add(static_cast<float>(value)) : sum.add(value);
+                if (array.holds_words) {
+                    sum.add(static_cast<std::uint32_t>(value));
+                } else {
+                    code.arithmetic == precision::f32 ? sum.add(static_cast<float>(value)) : sum.add(value);
+                }
             }
         }
     }
@@ -83,8 +103,9 @@ std::string body_text(const model& source, const program& code, const trial& mea
             {"name", name},
             {"input_count", fmt::to_string(inputs)},
             {"constants", constants},
+            {"number", std::string(code.number_name())},
             {"fingerprint", fingerprint},
-            {"buffered", fmt::to_string(measure_footprint(code).working_bytes / bytes_of(code.number_type))},
+            {"buffered", fmt::to_string(measure_footprint(code).working_bytes / bytes_of(code.arithmetic))},
             {"statements", statements_text(code)},
             {"run_batch", code.by_columns ? "run_by_columns" : "run_by_rows"},
             {"extras", source.is_classifier() ? std::string(embedded_text("classify.hpp.in")) : ""},
@@ -97,19 +118,31 @@ std::string body_text(const model& source, const program& code, const trial& mea
         });
 }
 
+/// The headers whose overloads this program can need, each after those that it includes.
+std::vector<std::string_view> kernel_headers(const program& code) {
+    const bool converts = code.arithmetic != code.number_type, narrows = code.scratch_width > 0;
+    std::vector<std::string_view> headers{"vector.hpp",      "shuffle.hpp",  "activations.hpp",
+                                          "rough.hpp",       "layers.hpp",   "checksum.hpp",
+                                          "row_product.hpp", "row_pass.hpp", "rows.hpp"};
+    if (code.by_columns || converts) headers.insert(headers.end(), {"transpose.hpp", "columns.hpp"});
+    if (narrows) headers.insert(headers.end(), {"integer_product.hpp", "narrow.hpp"});
+    if (narrows && code.by_columns) headers.emplace_back("narrow_columns.hpp");
+    if (converts) headers.emplace_back("mixed.hpp");
+    headers.emplace_back("dual.hpp");
+    return headers;
+}
+
 }  // namespace
 
 emitted_source emit_cpp(const model& source, const emit_options& options) {
-    const program code = lower(source.network, options.number_type.value_or(source.default_precision));
-    const trial measured = run_trial(source, code, options.typical_inputs);
-    const std::string constants = constants_text(code), names = names_text(source);
-    const std::string fingerprint = fingerprint_of(constants + names + statements_text(code));
+    const auto [code, measured] = prepare(source, options);
+    const std::string constants = constants_text(code), names = names_text(source),
+                      ranges = ranges_text(source, code.number_type);
+    const std::string fingerprint = fingerprint_of(
+        constants + names + ranges + std::string(name_in(precision_names, code.number_type)) + statements_text(code));
     std::string body = body_text(source, code, measured, options.name, constants, fingerprint);
 
-    std::vector<std::string_view> headers{"vector.hpp",   "shuffle.hpp",     "activations.hpp", "layers.hpp",
-                                          "checksum.hpp", "row_product.hpp", "rows.hpp"};
-    if (code.by_columns) headers.insert(headers.end(), {"transpose.hpp", "columns.hpp"});
-    std::string kernels = kernel_text(headers, body);
+    std::string kernels = kernel_text(kernel_headers(code), body);
     body.pop_back();
     return {fill_template("header.hpp.in",
                           {
@@ -120,11 +153,12 @@ emitted_source emit_cpp(const model& source, const emit_options& options) {
                               {"input_count", fmt::to_string(source.network.input_count())},
                               {"output_count", fmt::to_string(source.network.output_count())},
                               {"names", names},
+                              {"in_range", ranges},
                               {"fingerprint", fingerprint},
                               {"kernels", std::move(kernels)},
                               {"body", std::move(body)},
                           }),
-            {describe_accuracy(code, measured)}};
+            describe_accuracy(code, measured)};
 }
 
 }  // namespace netbake::generator

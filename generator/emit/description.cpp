@@ -40,6 +40,24 @@ void list_values(std::vector<std::string>& lines, char array, const std::vector<
     }
 }
 
+std::string list_shortcuts(const program& code) {
+    std::vector<std::string> taken;
+    if (code.arithmetic != code.number_type) taken.emplace_back("float arithmetic");
+    std::size_t layers = 0;
+    for (const node& each : code.network.nodes) {
+        const auto* const layer = std::get_if<dense_op>(&each.op);
+        if (layer == nullptr) continue;
+        std::vector<std::string> own;
+        if (layer->cheap.terms > 1)
+            own.push_back(fmt::format("{}-bit products{}", 32 / layer->cheap.terms,
+                                      layer->cheap.in_batches_only ? " for batches" : ""));
+        if (layer->cheap.is_rough) own.push_back(fmt::format("a rough {}", name_in(activation_names, layer->function)));
+        ++layers;
+        if (!own.empty()) taken.push_back(fmt::format("{} in layer {}", fmt::join(own, " and "), layers));
+    }
+    return taken.empty() ? "no shortcut" : fmt::to_string(fmt::join(taken, ", "));
+}
+
 /// A model file's own words, made safe for a comment.
 std::string plain(std::string_view text) {
     const std::string literal = string_literal(text);
@@ -57,10 +75,14 @@ std::vector<std::string> value_names(const std::vector<column>& columns) {
     return names;
 }
 
-std::string describe_accuracy(const program& code, const trial& measured) {
-    if (code.number_type == precision::f64) return "computes in double, as the model does";
-    return fmt::format("float rounding moved an output by at most {:.2g} on {}", measured.largest_error,
-                       counted(measured.rows, "typical row"));
+std::vector<std::string> describe_accuracy(const program& code, const trial& measured) {
+    const std::string moved = fmt::format("moved an output by at most {:.2g} on {}", measured.largest_error,
+                                          counted(measured.rows, "typical row"));
+    if (measured.allowed_error) {
+        return {fmt::format("for a tolerance of {}, takes {}", *measured.allowed_error, list_shortcuts(code)),
+                fmt::format("that {} that did not guide the choice", moved)};
+    }
+    return {code.number_type == precision::f64 ? "computes in double, as the model does" : "float rounding " + moved};
 }
 
 std::string describe_model(const model& source, const program& code, const trial& measured, std::string_view name) {
@@ -73,7 +95,8 @@ std::string describe_model(const model& source, const program& code, const trial
     list_values(lines, 'x', source.inputs, source.network.input_count(), source.input_ranges);
     lines.emplace_back("Outputs");
     list_values(lines, 'y', source.outputs, source.network.output_count(), {});
-    lines.insert(lines.end(), {"Accuracy", "  " + describe_accuracy(code, measured)});
+    lines.emplace_back("Accuracy");
+    for (const std::string& line : describe_accuracy(code, measured)) lines.push_back("  " + line);
     if (!source.training.empty()) lines.emplace_back("Training");
     for (const auto& [what, value] : source.training)
         lines.push_back(fmt::format("  {}: {}.", plain(what), plain(value)));

@@ -14,6 +14,7 @@ struct emit_options {
     std::string name;                        ///< from `model_identifier`
     std::optional<precision> number_type{};  ///< the model's default where unset
     std::vector<double> typical_inputs{};    ///< row-major; drawn from the model's input ranges where empty
+    std::optional<double> tolerance{};       ///< the error in an output that may be traded for speed
 };
 
 /// What a baked model costs on its target.

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "emit/emit.hpp"
+#include "emit/packed_layer.hpp"
 #include "formats/names.hpp"
 #include "passes/simplify.hpp"
 #include "support/error.hpp"
@@ -36,14 +36,6 @@ void check_fits(const graph& network, precision number_type, std::string_view re
                 check_fits(*values, number_type, "the scaling");
         }
     }
-}
-
-std::vector<layer_shape> dense_shapes(const graph& network) {
-    std::vector<layer_shape> shapes;
-    for (const node& each : network.nodes) {
-        if (std::holds_alternative<dense_op>(each.op)) shapes.push_back(shape_of(network, each));
-    }
-    return shapes;
 }
 
 class lowering {
@@ -81,7 +73,8 @@ private:
 
     /// A pass by rows reads the caller's own array.
     value add(const input_op&, const node& current) {
-        return add_call("given", "read_inputs<inputs>", {"x"}, out_.by_columns ? current.width : 1);
+        const bool copies = out_.by_columns || out_.arithmetic != out_.number_type;
+        return add_call("given", "read_inputs<inputs>", {"x"}, copies ? current.width : 1);
     }
 
     value add(const affine_op& op, const node& current) {
@@ -89,37 +82,36 @@ private:
         const std::string kind = centres ? "centring" : "scaling", name = fmt::format("{}{}", kind, ++scalings_);
         std::vector<number_array> arrays{{"offset", op.offset}};
         if (!centres) arrays.insert(arrays.end(), {{"gain", op.gain}, {"shift", op.shift}});
-        out_.constants.push_back({{}, fmt::format("{}<scalar, {}>", kind, current.width), name, std::move(arrays)});
+        out_.constants.push_back(
+            {{}, fmt::format("{}<{}, {}>", kind, out_.number_name(), current.width), name, std::move(arrays)});
         return add_call(fmt::format("{}{}", centres ? "centred" : "scaled", scalings_), "each",
                         {name, operand(current)}, current.width);
     }
 
     value add(const dense_op& op, const node& current) {
         const layer_shape shape = shape_of(out_.network, current);
-        const std::size_t bytes = bytes_of(out_.number_type);
-        const kernels::packing layout{shape.inputs, shape.neurons, detail::plan_group(shape, bytes), bytes};
-        std::vector<double> weights(layout.weight_count()), bias = op.bias;
-        detail::pack(layout, op.weights.data(), weights.data());
-        bias.resize(layout.bias_count());
-
-        const std::string name = fmt::format("layer{}", ++layers_);
-        out_.constants.push_back({fmt::format("Layer {}: {} to {}, {}.", layers_, counted(shape.inputs, "input"),
-                                              counted(shape.neurons, "neuron"), name_in(activation_names, op.function)),
-                                  fmt::format("dense_layer<scalar, {}, {}, {}, {}>", shape.inputs, shape.neurons,
-                                              formula_name(op.function), layout.group),
-                                  name,
-                                  {{"weights", std::move(weights)}, {"bias", std::move(bias)}}});
+        std::string name = fmt::format("layer{}", ++layers_);
+        const auto add_layer = [&](const dense_op& layer, std::string_view suffix, std::string comment) {
+            constant& packed =
+                out_.constants.emplace_back(packed_layer(layer, shape, out_.arithmetic, out_.number_name()));
+            packed.name = name + std::string(suffix), packed.comment = std::move(comment);
+        };
+        add_layer(op, "",
+                  fmt::format("Layer {}: {} to {}, {}.", layers_, counted(shape.inputs, "input"),
+                              counted(shape.neurons, "neuron"), name_in(activation_names, op.function)));
+        if (op.cheap.in_batches_only) {
+            dense_op plain = op;
+            plain.cheap.terms = 1;
+            add_layer(plain, "_in_float", "The same layer, for a row or two.");
+            name = fmt::format("faster_of(pass, {0}_in_float, {0})", name);
+        }
+        if (op.cheap.terms > 1) out_.scratch_width = std::max(out_.scratch_width, shape.inputs / op.cheap.terms + 1);
         value result = add_call(fmt::format("values{}", layers_), "dense", {name, operand(current)}, current.width);
         if (op.function == activation::softmax) {
             out_.calls.push_back({fmt::format("shares{}", layers_), "softmax", {result.name}, result.buffer});
             result.name = out_.calls.back().result;
         }
         return result;
-    }
-
-    std::string_view formula_name(activation kind) const {
-        if (kind == activation::tansig && out_.number_type == precision::f32) return "float_tansig";
-        return name_in(activation_names, kind == activation::softmax ? activation::purelin : kind);
     }
 
     program& out_;
@@ -133,21 +125,31 @@ private:
 
 program lower(const graph& network, precision number_type) {
     check_fits(network, number_type, "");
-    program result{simplify(network), number_type};
-    check_fits(result.network, number_type, ", with its neighbours folded in,");
-    result.by_columns = detail::plan_by_columns(dense_shapes(result.network), bytes_of(number_type));
+    return lower_simplified(simplify(network), number_type, number_type);
+}
+
+program lower_simplified(graph network, precision number_type, precision arithmetic) {
+    check_fits(network, arithmetic, ", with its neighbours folded in,");
+    program result{std::move(network), number_type, arithmetic};
+    const auto in_integers = std::ranges::count_if(result.network.nodes, [](const node& each) {
+        const auto* const layer = std::get_if<dense_op>(&each.op);
+        return layer != nullptr && layer->cheap.terms > 1;
+    });
+    result.by_columns = detail::plan_by_columns(dense_shapes(result.network), bytes_of(arithmetic),
+                                                static_cast<std::size_t>(in_integers));
     lowering(result).run();
     return result;
 }
 
 footprint measure_footprint(const program& code) {
-    const std::size_t bytes = bytes_of(code.number_type);
+    const std::size_t bytes = bytes_of(code.arithmetic);
     footprint cost;
     for (const layer_shape& shape : dense_shapes(code.network)) cost.multiply_adds += shape.weight_count();
     for (const constant& each : code.constants) {
         for (const number_array& array : each.arrays) cost.weight_bytes += array.values.size() * bytes;
     }
     for (const std::size_t width : code.buffer_widths) cost.working_bytes += kernels::round_up(width * bytes, 64);
+    cost.working_bytes += kernels::round_up(code.scratch_width * bytes, 64);
     return cost;
 }
 

@@ -13,12 +13,13 @@ namespace netbake::generator {
 struct number_array {
     std::string member;
     std::vector<double> values;
+    bool holds_words = false;  ///< unsigned 32-bit integers
 };
 
 struct constant {
-    std::string comment;
+    std::string comment{};
     std::string type;
-    std::string name;
+    std::string name{};
     std::vector<number_array> arrays;
 };
 
@@ -31,16 +32,23 @@ struct call {
 };
 
 struct program {
-    graph network;  ///< simplified
-    precision number_type = precision::f32;
+    graph network;                           ///< simplified
+    precision number_type = precision::f32;  ///< the caller's
+    precision arithmetic = precision::f32;
     bool by_columns = false;
     std::vector<constant> constants{};
     std::vector<call> calls{};
     std::vector<std::size_t> buffer_widths{};
+    std::size_t scratch_width = 0;  ///< what a kernel keeps for each row while it runs
+
+    /// What the source calls the numbers that it computes with.
+    std::string_view number_name() const { return arithmetic == number_type ? "scalar" : "float"; }
 };
 
 /// Throws, naming the layer, if a number does not fit the precision.
 program lower(const graph& network, precision number_type);
+
+program lower_simplified(graph network, precision number_type, precision arithmetic);
 
 footprint measure_footprint(const program& code);
 

@@ -60,6 +60,15 @@ std::string joined_words(std::string_view text) {
     return joined;
 }
 
+template <class Literal>
+std::string array_text(std::span<const double> values, std::size_t indent, Literal literal) {
+    std::vector<std::string> literals(values.size());
+    std::ranges::transform(values, literals.begin(), literal);
+    // The compiler supplies trailing zeros.
+    while (literals.size() > 1 && literals.back() == "0") literals.pop_back();
+    return brace_list(literals, indent);
+}
+
 }  // namespace
 
 std::string number_literal(double value, precision number_type) {
@@ -83,11 +92,13 @@ std::string brace_list(std::span<const std::string> items, std::size_t indent) {
 }
 
 std::string number_list(std::span<const double> values, precision number_type, std::size_t indent) {
-    std::vector<std::string> literals(values.size());
-    std::ranges::transform(values, literals.begin(), [&](double value) { return number_literal(value, number_type); });
-    // The compiler supplies trailing zeros.
-    while (literals.size() > 1 && literals.back() == "0") literals.pop_back();
-    return brace_list(literals, indent);
+    return array_text(values, indent, [&](double value) { return number_literal(value, number_type); });
+}
+
+std::string word_list(std::span<const double> values, std::size_t indent) {
+    return array_text(values, indent, [](double value) {
+        return value == 0 ? "0" : fmt::format("{:#010x}", static_cast<std::uint32_t>(value));
+    });
 }
 
 std::string string_literal(std::string_view text) {

@@ -22,6 +22,9 @@ std::string number_literal(double value, precision number_type);
 std::string brace_list(std::span<const std::string> items, std::size_t indent = 0);
 std::string number_list(std::span<const double> values, precision number_type, std::size_t indent = 0);
 
+/// Unsigned 32-bit integers, in hexadecimal.
+std::string word_list(std::span<const double> values, std::size_t indent = 0);
+
 /// In double quotes. Also safe at the end of a // comment.
 std::string string_literal(std::string_view text);
 

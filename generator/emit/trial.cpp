@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t trial_rows = 1000, most_cases = 3;
 
-/// Evenly spaced rows, so that a long or sorted table is neither slow nor lopsided.
+}  // namespace
+
 std::vector<double> thin_out(std::span<const double> values, std::size_t width, std::size_t most_rows) {
     const std::size_t rows = values.size() / width, kept = std::min(rows, most_rows);
     std::vector<double> chosen;
@@ -22,8 +23,6 @@ std::vector<double> thin_out(std::span<const double> values, std::size_t width, 
     }
     return chosen;
 }
-
-}  // namespace
 
 std::vector<double> draw_inputs(const model& source, std::size_t rows, std::uint64_t seed) {
     detail::random_stream random{seed};
@@ -48,12 +47,18 @@ std::vector<double> draw_inputs(const model& source, std::size_t rows, std::uint
 
 trial run_trial(const model& source, const program& code, std::span<const double> typical_inputs) {
     const std::size_t width = source.network.input_count(), outputs = source.network.output_count();
-    const bool single = code.number_type == precision::f32;
-    std::vector<double> inputs =
-        typical_inputs.empty() ? draw_inputs(source, trial_rows, 1) : thin_out(typical_inputs, width, 10 * trial_rows);
-    if (single) std::ranges::transform(inputs, inputs.begin(), rounded_to_float);
-    const std::vector<double> exact = evaluate(source.network, inputs),
-                              got = evaluate(code.network, inputs, code.number_type);
+    const bool single = code.arithmetic == precision::f32;
+    std::vector<double> inputs = typical_inputs.empty() ? draw_inputs(source, trial_rows, trial_seed)
+                                                        : thin_out(typical_inputs, width, 10 * trial_rows);
+    if (code.number_type == precision::f32) std::ranges::transform(inputs, inputs.begin(), rounded_to_float);
+    const std::vector<double> exact = evaluate(source.network, inputs);
+    std::vector<double> got = evaluate(code.network, inputs, code.arithmetic);
+    if (code.scratch_width > 0) {
+        const std::vector<double> alone = evaluate(for_single_rows(code.network), inputs, code.arithmetic);
+        for (std::size_t k = 0; k < got.size(); ++k) {
+            if (std::abs(alone[k] - exact[k]) > std::abs(got[k] - exact[k])) got[k] = alone[k];
+        }
+    }
 
     trial result;
     std::vector<double> errors(outputs), sizes(outputs);

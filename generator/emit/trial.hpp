@@ -8,12 +8,19 @@
 
 namespace netbake::generator {
 
+/// No seed that a user would pick, or the rows would repeat the draws of an untrained network's weights.
+inline constexpr std::uint64_t trial_seed = 0x5EED0F7121A15;
+
 /// Row-major inputs like those the model will meet: drawn from its ranges, or from -1 to 1 where it has none.
 std::vector<double> draw_inputs(const model& source, std::size_t rows, std::uint64_t seed);
+
+/// Evenly spaced rows, so that a long or sorted table is neither slow nor lopsided.
+std::vector<double> thin_out(std::span<const double> values, std::size_t width, std::size_t most_rows);
 
 struct trial {
     std::size_t rows = 0;
     double largest_error = 0;  ///< against the model in double, in the outputs' units
+    std::optional<double> allowed_error;
 
     std::vector<double> case_inputs, case_outputs;
     std::vector<double> tolerances;  ///< for each output: what another target's rounding may add

@@ -86,6 +86,9 @@ model trained_model(const model& start, const layer_stack& stack, const dataset&
         value_range& range = trained.input_ranges[i];
         range = {std::min(range.low, start.input_ranges[i].low), std::max(range.high, start.input_ranges[i].high)};
     }
+    for (const auto [low, high] : trained.input_ranges) {
+        if (!fits_in_float(low) || !fits_in_float(high)) trained.default_precision = precision::f64;
+    }
     return trained;
 }
 

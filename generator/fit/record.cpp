@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/layer_stack.hpp"
+
 namespace netbake::generator {
 namespace {
 
@@ -36,6 +38,7 @@ std::vector<std::pair<std::string, std::string>> training_record(const fit_resul
     std::vector<std::pair<std::string, std::string>> record{
         {"algorithm", std::string(name_of(result.plan.settings.trainer))},
         {"settings", describe_settings(result.plan.settings)},
+        {"minimised", ends_in_softmax(dense_shapes(result.trained.network)) ? "cross-entropy" : "squared error"},
         {"seed", fmt::to_string(result.plan.seed)},
         {"restart", fmt::format("{} of {}", result.restarts.chosen + 1, result.plan.restarts)},
         {"kept", describe_stop(result.chosen_run())},

@@ -29,7 +29,7 @@ emitted_source render_json(const model& source, const fs::path&, const save_opti
 
 emitted_source render_cpp(const model& source, const fs::path& file, const save_options& options) {
     const std::string name = model_identifier(options.name.empty() ? file.stem().string() : options.name);
-    emitted_source header = emit_cpp(source, {name, options.number_type, options.typical_inputs});
+    emitted_source header = emit_cpp(source, {name, options.number_type, options.typical_inputs, options.tolerance});
     header.notes.insert(header.notes.begin(), fmt::format("call {}::predict", name));
     return header;
 }

@@ -18,6 +18,7 @@ struct save_options {
     std::string name{};                      ///< for emitted code; each file's stem where empty
     std::optional<precision> number_type{};  ///< the model's default where unset
     std::vector<double> typical_inputs{};    ///< row-major, to check emitted code on
+    std::optional<double> tolerance{};       ///< the error in an output that emitted code may trade for speed
     report_evidence evidence{};
 };
 

@@ -20,8 +20,13 @@ struct node_evaluator {
     rows operator()(const input_op&) const { return values.front(); }
 
     rows operator()(const dense_op& op) const {
-        const layer_shape shape = shape_of(network, current);
-        return run_layer(shape, op.weights.data(), shape.has_bias ? op.bias.data() : nullptr, operand(), number_type);
+        layer_shape shape = shape_of(network, current);
+        if (op.cheap.is_rough) shape.function = activation::purelin;
+        const rows rounded = op.cheap.terms > 1 ? rounded_inputs(op.cheap, operand()) : rows{};
+        rows out = run_layer(shape, op.weights.data(), shape.has_bias ? op.bias.data() : nullptr,
+                             rounded.empty() ? operand() : rounded, number_type);
+        if (op.cheap.is_rough) activate_roughly(op.function, out);
+        return out;
     }
 
     rows operator()(const affine_op& op) const {
@@ -35,16 +40,20 @@ struct node_evaluator {
 
 }  // namespace
 
-std::vector<double> evaluate(const graph& network, std::span<const double> inputs, precision number_type) {
+std::vector<double> evaluate_node(const graph& network, node_id wanted, std::span<const double> inputs,
+                                  precision number_type) {
     std::vector<double> outputs;
-    outputs.reserve(inputs.size() / network.input_count() * network.output_count());
+    outputs.reserve(inputs.size() / network.input_count() * network.nodes[wanted].width);
     while (!inputs.empty()) {
         const auto part = inputs.first(std::min(inputs.size(), rows_at_once * network.input_count()));
-        std::vector<rows> values{rows(part.begin(), part.end())};
-        for (const node& current : std::span(network.nodes).subspan(1)) {
-            values.push_back(std::visit(node_evaluator{network, current, values, number_type}, current.op));
-            if (number_type == precision::f32)
-                std::ranges::transform(values.back(), values.back().begin(), rounded_to_float);
+        std::vector<rows> values;
+        const auto keep = [&](rows computed) {
+            if (number_type == precision::f32) std::ranges::transform(computed, computed.begin(), rounded_to_float);
+            values.push_back(std::move(computed));
+        };
+        keep({part.begin(), part.end()});
+        for (const node& current : std::span(network.nodes).subspan(1, wanted)) {
+            keep(std::visit(node_evaluator{network, current, values, number_type}, current.op));
         }
         outputs.insert(outputs.end(), values.back().begin(), values.back().end());
         inputs = inputs.subspan(part.size());

@@ -8,6 +8,7 @@
 #include <netbake/layer_shape.hpp>
 
 #include "model/precision.hpp"
+#include "model/shortcuts.hpp"
 
 namespace netbake::generator {
 
@@ -19,6 +20,7 @@ struct dense_op {
     std::vector<double> weights;
     std::vector<double> bias;  ///< empty in a bias-free layer
     activation function = activation::purelin;
+    shortcuts cheap{};
 };
 
 /// y = (x - offset) * gain + shift, for each value. The offset stays apart from the shift because
@@ -59,13 +61,23 @@ inline layer_shape shape_of(const graph& network, const node& dense) {
     return {network.nodes[dense.operands.front()].width, dense.width, op.function, !op.bias.empty()};
 }
 
+std::vector<layer_shape> dense_shapes(const graph& network);
+
+/// The network as a single row meets it, where some layers take integers in batches only.
+graph for_single_rows(graph network);
+
 /// How many nodes read each node on the way to the output, which itself has the caller as its reader.
 std::vector<std::size_t> count_readers(const graph& network);
 
 void drop_unread_nodes(graph& network);
 
-/// Computes the outputs of row-major rows.
-std::vector<double> evaluate(const graph& network, std::span<const double> inputs,
-                             precision number_type = precision::f64);
+/// Computes one node's values for row-major rows.
+std::vector<double> evaluate_node(const graph& network, node_id wanted, std::span<const double> inputs,
+                                  precision number_type = precision::f64);
+
+inline std::vector<double> evaluate(const graph& network, std::span<const double> inputs,
+                                    precision number_type = precision::f64) {
+    return evaluate_node(network, network.output(), inputs, number_type);
+}
 
 }  // namespace netbake::generator

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <boost/hana/at.hpp>
 #include <boost/hana/basic_tuple.hpp>
 
 #include "detail/plan.hpp"
 #include "kernels/columns.hpp"
-#include "kernels/rows.hpp"
+#include "kernels/dual.hpp"
 #include "network.hpp"
 
 namespace netbake {
@@ -28,6 +29,7 @@ struct packed_network;
 template <class Network, size_t... L>
 struct packed_network<Network, std::index_sequence<L...>> {
     using T = typename Network::scalar;
+    using number = T;
     static constexpr size_t inputs = Network::input_count, outputs = Network::output_count;
     static constexpr bool by_columns = plan_by_columns(Network::layers, sizeof(T));
     static constexpr size_t widest = std::max({by_columns ? inputs : 0, Network::layers[L].neurons...});
@@ -99,6 +101,19 @@ public:
         }
     }
 
+    /// Also gives y. dy_dx has a row of input_count derivatives for each output.
+    constexpr void jacobian(const scalar* x, scalar* y, scalar* dy_dx) const noexcept {
+        kernels::run_jacobian(packed_, x, y, dy_dx);
+    }
+
+    /// The derivative of output k by input i is at [k][i].
+    constexpr auto jacobian(const values<scalar, input_count>& x) const noexcept {
+        std::array<scalar, output_count> y;
+        std::array<scalar, output_count * input_count> dy_dx;
+        jacobian(x.data(), y.data(), dy_dx.data());
+        return std::bit_cast<std::array<std::array<scalar, input_count>, output_count>>(dy_dx);
+    }
+
 private:
     using packed = detail::packed_network<Network>;
     packed packed_;
@@ -107,6 +122,13 @@ private:
 template <class T, class... Shape>
 constexpr baked<network<T, Shape...>> bake(const network<T, Shape...>& net) noexcept {
     return baked<network<T, Shape...>>(net);
+}
+
+/// Packs the weights for this one call. In a loop, bake once and call that `jacobian`.
+template <class T, class... Shape>
+constexpr auto jacobian(const network<T, Shape...>& net,
+                        const std::type_identity_t<values<T, network<T, Shape...>::input_count>>& x) noexcept {
+    return bake(net).jacobian(x);
 }
 
 }  // namespace NETBAKE_TARGET

@@ -179,3 +179,27 @@ TEST_CASE("predict_batch takes a constant row count without a warning") {
     }
     check_runs(folder, program + "int main() {}", "-O2", "g++");
 }
+
+TEST_CASE("the Jacobian and in_range are in the user's units") {
+    const scratch_folder folder;
+    graph network(1);
+    network.append(affine_op{{0}, {0.2}, {-1}}, 1);
+    network.append(dense_op{{1}, {}}, 1);
+    network.append(affine_op{{-1}, {50}, {100}}, 1);
+    save({.network = network, .input_ranges = {{0.1, 10}}}, folder / "m.hpp");
+    check_runs(folder, R"(
+#include "m.hpp"
+constexpr bool within(float x) { return m::in_range(&x); }
+static_assert(within(0.1f) && within(10) && !within(0.0999f) && !within(10.001f));
+int main() {
+    float x = 2.5f, y = 0, slope = 0;
+    m::jacobian(&x, &y, &slope);
+    return !(y == 125 && slope == 10 && !within(__builtin_nanf("")));
+})");
+}
+
+TEST_CASE("a constant column that no float can hold makes the model double") {
+    const session user;
+    user.succeed("sed -i '1s/^/serial,/; 2,$s/^/1e300,/' pump.csv && netbake train pump.csv --epochs 5 -o m.hpp");
+    check_says(user.read("m.hpp"), "using scalar = double;");
+}

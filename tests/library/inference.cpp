@@ -150,6 +150,25 @@ TEST_CASE_TEMPLATE("bake agrees with the network", Network, gate, narrow, wide) 
     }
 }
 
+TEST_CASE_TEMPLATE("the Jacobian agrees with central differences", Network, gate, narrow, wide) {
+    using T = typename Network::scalar;
+    constexpr double tolerance = sizeof(T) == 4 ? 1e-5 : 1e-8, step = 1e-6;
+    static constexpr Network net = Network::random(5);
+    constexpr std::array<T, Network::input_count> x{T(0.25), T(-0.5)};
+    constexpr auto at_compile_time = jacobian(net, x);
+    const auto at_run_time = bake(net).jacobian(x);
+    for (std::size_t i = 0; i < x.size(); ++i) {
+        auto above = widened(x), below = above;
+        above[i] += step, below[i] -= step;
+        const auto high = exact_outputs(Network::layers, widened(net.parameters), above);
+        const auto low = exact_outputs(Network::layers, widened(net.parameters), below);
+        for (std::size_t k = 0; k < Network::output_count; ++k) {
+            CHECK(std::abs(at_run_time[k][i] - (high[k] - low[k]) / (2 * step)) < tolerance);
+            CHECK(std::abs(at_run_time[k][i] - at_compile_time[k][i]) < tolerance);
+        }
+    }
+}
+
 TEST_CASE("Nguyen-Widrow spreads each layer over the range of its inputs") {
     using deep = network<double, input<3>, dense<5, logsig>, dense<4, tansig>, dense<1, bipolar>>;
     constexpr deep net = deep::random(9, {{0, 10}, {4, 4}, {-3, -1}});

@@ -73,6 +73,23 @@ std::vector<double> reference_outputs(const graph& network, std::span<const doub
     return outputs;
 }
 
+std::vector<double> reference_slopes(const graph& network, std::span<const double> inputs) {
+    const std::size_t width = network.input_count(), outputs = network.output_count();
+    std::vector<double> slopes(inputs.size() * outputs);
+    for (std::size_t at = 0; at < inputs.size(); ++at) {
+        const std::size_t r = at / width, i = at % width;
+        const double step = 0x1p-22 * std::max(1.0, std::abs(inputs[at]));
+        row x(&inputs[r * width], &inputs[r * width] + width);
+        x[i] = inputs[at] + step;
+        const row above = reference_outputs(network, x);
+        x[i] = inputs[at] - step;
+        const row below = reference_outputs(network, x);
+        for (std::size_t k = 0; k < outputs; ++k)
+            slopes[(r * outputs + k) * width + i] = (above[k] - below[k]) / (2 * step);
+    }
+    return slopes;
+}
+
 std::vector<double> random_values(std::size_t count, std::uint64_t seed, double size) {
     std::mt19937_64 random(seed);
     std::vector<double> values(count);

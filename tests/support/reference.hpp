@@ -13,6 +13,9 @@ namespace netbake::testing {
 /// The outputs of row-major rows, in double.
 std::vector<double> reference_outputs(const generator::graph& network, std::span<const double> inputs);
 
+/// For each row, the Jacobian by central differences: a row of derivatives for each output.
+std::vector<double> reference_slopes(const generator::graph& network, std::span<const double> inputs);
+
 /// Uniform between -size and size, and exact in float.
 std::vector<double> random_values(std::size_t count, std::uint64_t seed, double size = 1);
 

@@ -14,9 +14,17 @@ using typed = decltype(network_of(std::make_index_sequence<layers.size()>{}));
 
 const baked<typed>* fast = nullptr;
 
+#if defined(JACOBIAN)
+void jacobian(const scalar* x, scalar* y, scalar* dy_dx) { fast->jacobian(x, y, dy_dx); }
+
+constexpr way only{.jacobian = jacobians<jacobian>};
+#else
 void predict(const scalar* x, scalar* y) { fast->predict(x, y); }
 
 void predict_batch(const scalar* x, scalar* y, std::size_t rows) { fast->predict_batch(x, y, rows); }
+
+constexpr way only = by_calls_and_batches<predict, predict_batch>;
+#endif
 
 }  // namespace
 
@@ -25,7 +33,7 @@ void enter(const double* parameters, std::span<const way>* ways) {
     for (scalar& parameter : net.parameters) parameter = static_cast<scalar>(*parameters++);
     static const baked<typed> packed(net);
     fast = &packed;
-    *ways = {&by_calls_and_batches<predict, predict_batch>, 1};
+    *ways = {&only, 1};
 }
 
 }  // namespace netbake::benchmarks

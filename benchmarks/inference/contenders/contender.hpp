@@ -46,6 +46,15 @@ void batch(const void* x, void* y, std::size_t rows) {
     Batch(static_cast<const scalar*>(x), static_cast<scalar*>(y), rows);
 }
 
+template <auto Jacobian>
+void jacobians(const void* x, void* dy_dx, std::size_t rows) {
+    scalar y[outputs];
+    for (std::size_t r = 0; r < rows; ++r) {
+        Jacobian(static_cast<const scalar*>(x) + r * inputs, y, static_cast<scalar*>(dy_dx) + r * inputs * outputs);
+        asm volatile("" : : "r"(y) : "memory");
+    }
+}
+
 /// A loop of calls is also a way to run a batch.
 template <auto Call>
 inline constexpr way by_calls{calls<Call>, dependent_calls<Call>, calls<Call>};

@@ -3,6 +3,11 @@
 #include MODEL_HEADER
 
 void netbake::benchmarks::enter(const double* /*parameters*/, std::span<const way>* ways) {
+#if defined(JACOBIAN)
+    static constexpr way only{.jacobian = jacobians<MODEL::jacobian>};
+#else
     constexpr void (*predict)(const scalar*, scalar*) = MODEL::predict;
-    *ways = {&by_calls_and_batches<predict, MODEL::predict_batch>, 1};
+    static constexpr way only = by_calls_and_batches<predict, MODEL::predict_batch>;
+#endif
+    *ways = {&only, 1};
 }

@@ -68,17 +68,23 @@ constexpr std::size_t plan_group(layer_shape layer, std::size_t number_bytes) no
 }
 
 /// Whether a batch is faster with each vector across rows, which pads nothing but transposes at both ends.
-constexpr bool plan_by_columns(std::span<const layer_shape> layers, std::size_t number_bytes) noexcept {
+constexpr bool plan_by_columns(std::span<const layer_shape> layers, std::size_t number_bytes,
+                               std::size_t layers_in_integers = 0) noexcept {
     if (layers.empty()) return false;
     const std::size_t ends = layers.front().inputs + layers.back().neurons;
     if (layers.front().inputs > 64 || layers.back().neurons > 32) return false;
     const double share = static_cast<double>(number_bytes) / 64;
-    double by_rows = 0;
+    // Integers need each row's peak, which is slow to find along a vector, and they skip no zeros.
+    double by_rows = 16 * static_cast<double>(layers_in_integers);
     double by_columns = 2.5 * static_cast<double>(ends) * share;
+    bool follows_relu = false;
     for (const layer_shape layer : layers) {
+        const bool skips =
+            layers_in_integers == 0 && follows_relu && layer.inputs >= 24 && layer.neurons * number_bytes > 384;
+        follows_relu = layer.function == activation::relu;
         // Two buffers of this width must stay within the stack limit.
         if (layer.neurons > 160) return false;
-        by_rows += row_cycles(layer, plan_group(layer, number_bytes), number_bytes, true) + 1;
+        by_rows += row_cycles(layer, plan_group(layer, number_bytes), number_bytes, true) * (skips ? 0.7 : 1) + 1;
         by_columns += static_cast<double>(layer.neurons) * share *
                       (static_cast<double>(layer.inputs) / 2 + activation_cycles(layer.function));
     }

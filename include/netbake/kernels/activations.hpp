@@ -16,8 +16,16 @@ struct exponential {
     V scale, even, odd;
 };
 
-/// Takes x from lowest_exponent to 40. Adding `magic` leaves the rounded x / ln 2 in the low bits; clearing the
-/// sign bit, which is already clear, stops -ffast-math from cancelling that addition.
+/// The bits of a positive number, without the history that -ffast-math would use to cancel an addition.
+template <class Bits>
+NETBAKE_INLINE constexpr Bits hidden(Bits bits) noexcept {
+#if defined(__SSE2__) && !defined(__clang__)
+    if constexpr (lanes_in<Bits> > 1) return held<true>(bits);
+#endif
+    return bits & (~lane<Bits>{} >> 1);
+}
+
+/// Takes x from lowest_exponent to 40. Adding `magic` leaves the rounded x / ln 2 in the low bits.
 template <class V, class T = lane<V>, class Bits = bits_of<V>, bool Single = sizeof(T) == 4>
 NETBAKE_INLINE constexpr exponential<V> exponential_of(V x) noexcept {
 #if defined(__clang__)
@@ -26,7 +34,7 @@ NETBAKE_INLINE constexpr exponential<V> exponential_of(V x) noexcept {
 #endif
     constexpr T magic = Single ? T(0x1.8p23 + 127) : T(0x1.8p52 + 1023);
     const Bits bits = __builtin_bit_cast(Bits, x * T(1.4426950408889634) + magic);
-    const V n = __builtin_bit_cast(V, bits & (~lane<Bits>{} >> 1)) - magic,
+    const V n = __builtin_bit_cast(V, hidden(bits)) - magic,
             r = x - n * T(Single ? 0.693145751953125 : 0.6931471803691238) -
                 n * T(Single ? 1.4286068203094173e-6 : 1.9082149292705877e-10),
             z = r * r;

@@ -13,7 +13,7 @@ struct checksum {
     void add(T number) noexcept {
         std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t> bits = 0;
         std::memcpy(&bits, &number, sizeof number);
-        if (bits << 1 != 0) value += position * bits;
+        if (std::is_integral_v<T> || bits << 1 != 0) value += position * bits;
         position += 2;
     }
     template <class T, size_t Count>

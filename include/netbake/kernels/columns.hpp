@@ -68,7 +68,7 @@ NETBAKE_INLINE inline column_view<T, Width> each(Pass pass, const Step& step, co
 }
 
 /// Adds weight(n) times a column to the sums of each neuron n of a tile.
-template <class V, size_t Height, size_t Vectors, class Weight, class T>
+template <class Product = plain_product, class V, size_t Height, size_t Vectors, class Weight, class T>
 NETBAKE_INLINE constexpr void add_column(V (&sums)[Height][Vectors], Weight weight, const T* in) noexcept {
     V column[Vectors]{};
     NETBAKE_UNROLL
@@ -77,7 +77,8 @@ NETBAKE_INLINE constexpr void add_column(V (&sums)[Height][Vectors], Weight weig
     for (size_t n = 0; n < Height; ++n) {
         const V factor = weight(n) - V{};
         NETBAKE_UNROLL
-        for (size_t v = 0; v < Vectors; ++v) sums[n][v] = multiply_add(column[v], factor, sums[n][v]);
+        for (size_t v = 0; v < Vectors; ++v)
+            sums[n][v] = Product::template multiply_add<(Height > 1 && Vectors > 1)>(factor, column[v], sums[n][v]);
     }
 }
 
@@ -96,21 +97,23 @@ NETBAKE_INLINE constexpr void multiply_columns(Pass pass, const Layer& layer, co
             const T* weights = layer.weights + first * group * Layer::layout.lines() + top * group;
             for (size_t r = 0; r < pass.rows(); r += Pass::height) {
                 V sums[height][Pass::vectors]{};
+                const size_t neuron = unhoisted<(Pass::most_tiles > 1)>(first + top);
                 NETBAKE_UNROLL
                 for (size_t k = 0; k < height * Pass::vectors; ++k) {
-                    sums[k / Pass::vectors][k % Pass::vectors] = start(first + top + k / Pass::vectors) - V{};
+                    sums[k / Pass::vectors][k % Pass::vectors] = start(neuron + k / Pass::vectors) - V{};
                 }
                 for_each_tile<larger(group, 2)>(fixed<Inputs>{}, [&](auto some, size_t i) NETBAKE_INLINE {
                     NETBAKE_UNROLL
                     for (size_t k = 0; k < decltype(some)::value; ++k) {
                         const T* line = weights + (i / group + k / group) * step + k % group;
                         const auto weight = [line](size_t n) NETBAKE_INLINE { return line[n * Layer::layout.group]; };
-                        add_column(sums, weight, in.data + r * Inputs + (i + k) * Pass::height);
+                        add_column<typename Layer::product>(sums, weight,
+                                                            in.data + r * Inputs + (i + k) * Pass::height);
                     }
                 });
                 NETBAKE_UNROLL
                 for (size_t k = 0; k < height * Pass::vectors; ++k) {
-                    finish(sums[k / Pass::vectors][k % Pass::vectors], first + top + k / Pass::vectors, r,
+                    finish(sums[k / Pass::vectors][k % Pass::vectors], neuron + k / Pass::vectors, r,
                            k % Pass::vectors * lanes_in<V>);
                 }
             }
@@ -154,8 +157,8 @@ NETBAKE_INLINE inline column_view<T, Width> softmax(Pass pass, column_view<T, Wi
 }
 
 /// Several tiles in a block keep a small network's short steps from waiting for each other.
-template <class Network, class T>
-inline void run_by_columns(const Network& network, const T* x, T* y, size_t rows) noexcept {
+template <class Network, class S, class T = typename Network::number>
+inline void run_by_columns(const Network& network, const S* x, S* y, size_t rows) noexcept {
     if constexpr (native_lanes<T> > 1) {
         constexpr size_t vectors = register_count / 8, tile_bytes = Network::buffered * vectors * sizeof(vec<T>);
         run_tiles<column_pass<T, vectors, larger(smaller(16384 / tile_bytes, 8), 1)>>(network, x, y, rows);

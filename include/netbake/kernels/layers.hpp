@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vector.hpp"
+#include "shuffle.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
@@ -33,18 +33,45 @@ struct packing {
     constexpr size_t bias_count() const noexcept { return padded(neurons); }
 };
 
+/// The stored weights from one input to a vector of neurons.
+template <class V, class Layer>
+NETBAKE_INLINE constexpr V line_of(const Layer& layer, size_t neuron, size_t input) noexcept {
+    constexpr packing layout = Layer::layout;
+    if constexpr (layout.group == 1 || lanes_in<V> == 1) {
+        return load<V>(layer.weights + layout.index(neuron, input));
+    } else {
+        constexpr lane<V> unit[8]{0, 0, 0, 0, 1};
+        const V wanted = repeat_group<V, layout.group>(unit + 4 - input % layout.group, lane_numbers<V>{});
+        V groups[layout.group]{};
+        NETBAKE_UNROLL
+        for (size_t c = 0; c < layout.group; ++c) {
+            const size_t at =
+                smaller(neuron * layout.group + c * lanes_in<V>, (layout.across() - 1) / lanes_in<V> * lanes_in<V>);
+            groups[c] = load<V>(layer.weights + layout.start(at) + input / layout.group * layout.step(at)) * wanted;
+        }
+        return merge_groups<layout.group>(groups, 0, lane_numbers<V>{});
+    }
+}
+
 template <class T, size_t Inputs, size_t Neurons, class Activation, size_t Group = 1>
 struct dense_layer {
+    using product = plain_product;
     static constexpr packing layout{Inputs, Neurons, Group, sizeof(T)};
 
     alignas(larger(NETBAKE_VECTOR_BYTES, alignof(T))) T weights[layout.weight_count()];
     T bias[layout.bias_count()];
     Activation activation{};
+
+    template <class V>
+    NETBAKE_INLINE constexpr V line(size_t neuron, size_t input) const noexcept {
+        return line_of<V>(*this, neuron, input);
+    }
 };
 
 /// x - offset. It comes before any gain, to keep the digits of an input that is far from zero.
 template <class T, size_t Width>
 struct centring {
+    static constexpr bool keeps_slopes = true;
     T offset[Width];
 
     template <class V, class Read>
@@ -60,6 +87,7 @@ struct centring {
 /// (x - offset) * gain + shift
 template <class T, size_t Width>
 struct scaling {
+    static constexpr bool keeps_slopes = false;
     T offset[Width], gain[Width], shift[Width];
 
     template <class V, class Read>

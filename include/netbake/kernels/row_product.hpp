@@ -10,12 +10,17 @@ inline namespace NETBAKE_TARGET {
 /// In Sparse rows, about half the values are zero.
 template <class T, size_t Width, size_t Stride, bool Sparse = false>
 struct row_view {
+    using number = T;
+    static constexpr size_t width = Width, stride = Stride;
+
     const T* data;
 };
 
 /// The weights that a tile reads: vector c of each line. From vector Narrow on, they are in a narrower panel.
-template <class V, size_t Lines, size_t Narrow, size_t NarrowStep, class T = lane<V>>
+template <class Product, class V, size_t Lines, size_t Narrow, size_t NarrowStep, class T = lane<V>>
 struct weight_strip {
+    using product = Product;
+
     const T* data;
 
     NETBAKE_INLINE constexpr V operator()(size_t line, size_t c) const noexcept {
@@ -41,6 +46,22 @@ NETBAKE_INLINE constexpr V input_group(const T* x) noexcept {
     }
 }
 
+template <size_t Count, class V, size_t... K>
+NETBAKE_INLINE inline V move_to_front(V v, std::index_sequence<K...>) noexcept {
+    return shuffle<(K + sizeof...(K) - Count)...>(v, V{});
+}
+
+/// The last vector of a row, with zeros beyond the row's end.
+template <class V, size_t Width, size_t Stride, class T>
+NETBAKE_INLINE constexpr V last_values(const T* row) noexcept {
+    constexpr size_t lanes = lanes_in<V>, whole = (Width - 1) / lanes * lanes;
+    if constexpr (Stride % lanes != 0 && Width > lanes) {
+        return move_to_front<Width - whole>(load<V>(row + Width - lanes), lane_numbers<V>{});
+    } else {
+        return input_group<V, lanes, Width - whole, (Stride % lanes == 0)>(row + whole);
+    }
+}
+
 /// Adds one line of weights, times its group of inputs, to the sums of each row. The tile's shorter side runs
 /// fastest, since that is the one whose values are held in registers.
 template <size_t Group, size_t Count, size_t Stride, class V, size_t Height, size_t Vectors, class Strip, class T>
@@ -49,7 +70,8 @@ NETBAKE_INLINE constexpr void add_line(V (&sums)[Height][Vectors], Strip weights
     if constexpr (lanes_in<V> == 1) {
         NETBAKE_UNROLL
         for (size_t c = 0; c < Vectors; ++c) {
-            if (c % Group < Count) sums[0][c] = multiply_add(weights(line, c), x[c % Group], sums[0][c]);
+            if (c % Group < Count)
+                sums[0][c] = Strip::product::template multiply_add<false>(weights(line, c), x[c % Group], sums[0][c]);
         }
     } else {
         V inputs[Height]{}, factors[Vectors]{};
@@ -59,7 +81,7 @@ NETBAKE_INLINE constexpr void add_line(V (&sums)[Height][Vectors], Strip weights
                          c = Height < Vectors ? k / Height : k % Vectors;
             if (c == 0) inputs[r] = input_group<V, Group, Count, (Stride % Group == 0)>(x + r * Stride);
             if (r == 0) factors[c] = held<(Height > 1)>(weights(line, c));
-            sums[r][c] = multiply_add(factors[c], inputs[r], sums[r][c]);
+            sums[r][c] = Strip::product::template multiply_add<(Height > 1)>(factors[c], inputs[r], sums[r][c]);
         }
     }
 }
@@ -110,14 +132,33 @@ NETBAKE_INLINE inline std::uint64_t nonzero_bits(const T* x) noexcept {
     return bits & ~std::uint64_t{} >> (64 - Count);
 }
 
-/// Adds only the lines whose input is not zero, which is exact.
-template <size_t Inputs, class V, size_t Vectors, class Strip, class T>
-NETBAKE_INLINE inline void add_nonzero_lines(V (&sums)[1][Vectors], Strip weights, const T* x) noexcept {
-    for_each_tile<64>(fixed<Inputs>{}, [&](auto count, size_t first) NETBAKE_INLINE {
-        for (std::uint64_t bits = nonzero_bits<decltype(count)::value>(x + first); bits != 0; bits &= bits - 1) {
-            add_line<1, 1, 0>(sums, weights, first + static_cast<unsigned>(__builtin_ctzll(bits)), x);
+/// Runs all the rows of a pass through Vectors vectors of each line whose input is not zero, which is exact. Rows
+/// cannot share loads, so they take turns on each block of lines while that is in the first-level cache.
+template <class V, size_t Vectors, class Pass, class Strip, class In, class Start, class Finish>
+NETBAKE_INLINE inline void multiply_nonzero(Pass pass, Strip weights, size_t neuron, In in, Start start,
+                                            Finish finish) noexcept {
+    V totals[Pass::most_rows][Vectors];
+    const auto for_each_total = [&](auto f) NETBAKE_INLINE {
+        for (size_t r = 0; r < pass.rows(); ++r) {
+            NETBAKE_UNROLL
+            for (size_t c = 0; c < Vectors; ++c) f(totals[r][c], r, neuron + c * lanes_in<V>);
+        }
+    };
+    for_each_total([&](V& total, size_t, size_t n) NETBAKE_INLINE { total = start(V{}, n); });
+    for_each_tile<(Pass::height == 1 ? 64 : 32)>(fixed<In::width>{}, [&](auto count, size_t first) NETBAKE_INLINE {
+        for (size_t r = 0; r < pass.rows(); ++r) {
+            const auto* const x = in.data + r * In::stride;
+            V sums[1][Vectors];
+            NETBAKE_UNROLL
+            for (size_t c = 0; c < Vectors; ++c) sums[0][c] = totals[r][c];
+            for (std::uint64_t bits = nonzero_bits<decltype(count)::value>(x + first); bits != 0; bits &= bits - 1) {
+                add_line<1, 1, 0>(sums, weights, first + static_cast<unsigned>(__builtin_ctzll(bits)), x);
+            }
+            NETBAKE_UNROLL
+            for (size_t c = 0; c < Vectors; ++c) totals[r][c] = sums[0][c];
         }
     });
+    for_each_total(finish);
 }
 
 /// The most rows, out of `rows`, whose sums and operands all fit in registers.
@@ -129,28 +170,25 @@ constexpr size_t tile_height(size_t rows, size_t vectors) noexcept {
 }
 
 /// Runs all the rows of a pass through Vectors vectors of each line, which begin at `neuron`.
-template <class V, size_t Vectors, size_t Group, bool Skips, class Pass, class Strip, class T, size_t Inputs,
-          size_t Stride, bool Sparse, class Start, class Finish>
+template <class V, size_t Vectors, size_t Group, class Pass, class Strip, class T, size_t Inputs, size_t Stride,
+          bool Sparse, class Start, class Finish>
 NETBAKE_INLINE constexpr void multiply_strip(Pass pass, Strip weights, size_t neuron,
                                              row_view<T, Inputs, Stride, Sparse> in, Start start,
                                              Finish finish) noexcept {
-    constexpr size_t height = Skips ? 1 : tile_height(Pass::height, Vectors);
+    constexpr size_t height = tile_height(Pass::height, Vectors);
     for (size_t top = 0; top < pass.rows(); top += height) {
         V sums[height][Vectors]{};
+        const size_t first = unhoisted<(height > 1)>(neuron);
         NETBAKE_UNROLL
         for (size_t k = 0; k < (Group == 1 ? height * Vectors : 0); ++k) {
-            sums[k / Vectors][k % Vectors] = start(V{}, neuron + k % Vectors * lanes_in<V>);
+            sums[k / Vectors][k % Vectors] = start(V{}, first + k % Vectors * lanes_in<V>);
         }
-        if constexpr (Skips) {
-            add_nonzero_lines<Inputs>(sums, weights, in.data + top * Stride);
-        } else {
-            add_lines<Group, Inputs, Stride>(sums, weights, in.data + top * Stride);
-        }
+        add_lines<Group, Inputs, Stride>(sums, weights, in.data + top * Stride);
         NETBAKE_UNROLL
         for (size_t r = 0; r < height; ++r) {
             NETBAKE_UNROLL
             for (size_t c = 0; c < Vectors; c += Group) {
-                const size_t n = neuron + c / Group * lanes_in<V>;
+                const size_t n = first + c / Group * lanes_in<V>;
                 const V sum = merge_groups<Group>(sums[r], c, lane_numbers<V>{});
                 finish(Group == 1 ? sum : sum + start(V{}, n), top + r, n);
             }
@@ -164,10 +202,10 @@ NETBAKE_INLINE inline void multiply_neuron(Pass pass, const T* weights, row_view
                                            Start start, Finish finish) noexcept {
     using V = vec<T, smaller(Pass::lanes, packing{1, Inputs, 1, sizeof(T)}.step(0))>;
     for (size_t r = 0; r < pass.rows(); ++r) {
-        V sums[1][1]{};
-        add_lines<lanes_in<V>, Inputs, Stride>(sums, weight_strip<V, 0, 0, lanes_in<V>>{weights}, in.data + r * Stride);
-        const auto sum = block_sum(sums[0][0]);
-        finish(sum + start(sum, 0), r, 0);
+        V sums[1][1]{{start(V{}, 0)}};  // zero in the lanes of the neurons that are not there
+        add_lines<lanes_in<V>, Inputs, Stride>(sums, weight_strip<plain_product, V, 0, 0, lanes_in<V>>{weights},
+                                               in.data + r * Stride);
+        finish(block_sum(sums[0][0]), r, 0);
     }
 }
 
@@ -178,10 +216,9 @@ struct row_tiling {
     static constexpr size_t lanes = smaller(Pass::lanes, Layer::layout.step(0));
     static constexpr size_t vectors = divide_up(Layer::layout.across(), lanes), panel = Layer::layout.panel() / lanes;
 
-    /// Rows skip their zeros one at a time, which in a batch pays only while a strip stays in the first-level cache.
+    /// Rows skip their zeros one at a time, which pays once there are enough sums to keep the processor busy.
     static constexpr bool skips = Sparse && finds_zeros_quickly && lanes > 1 && group == 1 && lines >= 24 &&
-                                  (Pass::height == 1 ? vectors >= 4
-                                                     : vectors >= 7 && lines * lanes * sizeof(T) <= 4096);
+                                  vectors >= (Pass::height == 1 ? 4 : 7);
     static constexpr bool by_one = Pass::height == 1 || skips;
     static constexpr size_t tile = by_one ? 8 : larger(group, register_count / (Pass::height == 2 ? 4 : 8));
     static constexpr size_t slack = lanes == 1 ? 0 : by_one ? 4 : 1;
@@ -189,7 +226,7 @@ struct row_tiling {
 
     using vector = vec<T, lanes>;
     template <size_t Size>
-    using strip = weight_strip<vector, lines, (Size - 1) / panel * panel,
+    using strip = weight_strip<typename Layer::product, vector, lines, (Size - 1) / panel * panel,
                                Layer::layout.step(Size == slab ? 0 : (vectors - 1) * lanes)>;
 };
 
@@ -198,15 +235,20 @@ template <class Pass, class Layer, class T, size_t Inputs, size_t Stride, bool S
           class Cut = row_tiling<Pass, Layer, Sparse, T>>
 NETBAKE_INLINE constexpr void multiply_rows(Pass pass, const Layer& layer, row_view<T, Inputs, Stride, Sparse> in,
                                             Start start, Finish finish) noexcept {
-    if constexpr (Cut::lanes > 1 && Layer::layout.neurons == 1 && Cut::group > 1) {
+    if constexpr (Cut::lanes > 1 && std::is_floating_point_v<T> && Layer::layout.neurons == 1 && Cut::group > 1) {
         multiply_neuron(pass, layer.weights, in, start, finish);
     } else {
         for_each_tile<Cut::slab, Cut::slab_slack>(fixed<Cut::vectors>{}, [&](auto slab, size_t first) NETBAKE_INLINE {
             using strip = typename Cut::template strip<decltype(slab)::value>;
             for_each_tile<Cut::tile, Cut::slack>(slab, [&](auto tile, size_t c) NETBAKE_INLINE {
-                multiply_strip<typename Cut::vector, decltype(tile)::value, Cut::group, Cut::skips>(
-                    pass, strip{layer.weights + (first * Cut::lines + c) * Cut::lanes},
-                    (first + c) * Cut::lanes / Cut::group, in, start, finish);
+                using V = typename Cut::vector;
+                const strip weights{layer.weights + (first * Cut::lines + c) * Cut::lanes};
+                const size_t neuron = (first + c) * Cut::lanes / Cut::group;
+                if constexpr (Cut::skips) {
+                    multiply_nonzero<V, decltype(tile)::value>(pass, weights, neuron, in, start, finish);
+                } else {
+                    multiply_strip<V, decltype(tile)::value, Cut::group>(pass, weights, neuron, in, start, finish);
+                }
             });
         });
     }

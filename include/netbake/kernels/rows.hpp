@@ -1,63 +1,10 @@
 #pragma once
 
 #include "activations.hpp"
-#include "row_product.hpp"
+#include "row_pass.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
-
-/// Room for a layer's outputs. Constant evaluation needs it cleared; at run time that would be wasted work.
-template <class T, size_t Rows, size_t Width, bool Cleared = false>
-struct row_buffer {
-    static constexpr size_t stride = round_up(Width, 64 / sizeof(T));
-    alignas(larger(NETBAKE_VECTOR_BYTES, alignof(T))) T data[Rows * stride];
-};
-template <class T, size_t Rows, size_t Width>
-struct row_buffer<T, Rows, Width, true> {
-    static constexpr size_t stride = round_up(Width, 64 / sizeof(T));
-    T data[Rows * stride]{};
-};
-
-/// Runs a network on tiles of Height rows, with each vector across the values of one row.
-template <class T, size_t Lanes, size_t Height = 1, size_t MostTiles = 1, bool AtCompileTime = false>
-struct row_pass {
-    using number = T;
-    static constexpr size_t lanes = Lanes, height = Height, most_tiles = MostTiles;
-    template <size_t Width>
-    using buffer = row_buffer<T, Height * MostTiles, Width, AtCompileTime>;
-
-    size_t tiles = 1;
-
-    constexpr size_t rows() const noexcept { return MostTiles == 1 ? Height : Height * tiles; }
-};
-
-template <size_t Width, class T, size_t L, size_t H, size_t M, bool C, class Buffer>
-NETBAKE_INLINE constexpr row_view<T, Width, Width> read_inputs(row_pass<T, L, H, M, C>, const T* x, Buffer&) noexcept {
-    return {x};
-}
-
-template <class Pass, class T, size_t Width, size_t Stride, bool Sparse>
-NETBAKE_INLINE constexpr void write_outputs(Pass pass, row_view<T, Width, Stride, Sparse> in, T* y) noexcept {
-    for (size_t r = 0; r < pass.rows(); ++r) {
-        for_each_piece<T, Pass::lanes, Width>([&](auto v, size_t i) NETBAKE_INLINE {
-            store(y + r * Width + i, load<decltype(v)>(in.data + r * Stride + i));
-        });
-    }
-}
-
-/// Applies a step that treats each value by itself.
-template <class Pass, class Step, class T, size_t Width, size_t Stride, bool Sparse, class Buffer>
-NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> each(Pass pass, const Step& step,
-                                                                 row_view<T, Width, Stride, Sparse> in,
-                                                                 Buffer& out) noexcept {
-    for (size_t r = 0; r < pass.rows(); ++r) {
-        for_each_piece<T, Pass::lanes, Width>([&](auto v, size_t i) NETBAKE_INLINE {
-            const auto read = [i](const T* values) NETBAKE_INLINE { return load<decltype(v)>(values + i); };
-            store(out.data + r * Buffer::stride + i, step.value(read(in.data + r * Stride), read));
-        });
-    }
-    return {out.data};
-}
 
 /// Stores activation(W in + bias).
 template <class Pass, class Layer, class Activation, class In, class Buffer>
@@ -96,16 +43,6 @@ NETBAKE_INLINE constexpr auto dense(Pass pass, const Layer& layer, row_view<T, I
     return row_view<T, neurons, Buffer::stride, std::is_same_v<Activation, relu>>{out.data};
 }
 
-/// Keeps the first Count lanes, and puts `other` in the rest.
-template <size_t Count, class V, size_t... K>
-NETBAKE_INLINE constexpr V fill_beyond(V v, [[maybe_unused]] lane<V> other, std::index_sequence<K...>) noexcept {
-    if constexpr (Count == sizeof...(K)) {
-        return v;
-    } else {
-        return shuffle<(K < Count ? K : K + sizeof...(K))...>(v, other - V{});
-    }
-}
-
 /// Subtracts each row's largest value first, so that nothing overflows.
 template <class Pass, class T, size_t Width, size_t Stride, bool Sparse, class Buffer>
 NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> softmax(Pass pass, row_view<T, Width, Stride, Sparse> in,
@@ -118,7 +55,7 @@ NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> softmax(Pass pass, r
         const T* s = in.data + r * Stride;
         T* y = out.data + r * Buffer::stride;
         const V present = fill_beyond<Width - whole>(splat<V>(1), T{}, lane_numbers<V>{});
-        const V rest = input_group<V, lanes, Width - whole, (Stride % lanes == 0)>(s + whole);
+        const V rest = last_values<V, Width, Stride>(s);
         const V last = fill_beyond<Width - whole>(rest, s[0], lane_numbers<V>{});
         V peak = last;
         for (size_t i = 0; i != whole; i += lanes) peak = greater(peak, load<V>(s + i));
@@ -135,8 +72,8 @@ NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> softmax(Pass pass, r
     return {out.data};
 }
 
-template <class Network, class T>
-NETBAKE_INLINE constexpr void run_one(const Network& network, const T* x, T* y) noexcept {
+template <class Network, class S, class T = typename Network::number>
+NETBAKE_INLINE constexpr void run_one(const Network& network, const S* x, S* y) noexcept {
     if (__builtin_is_constant_evaluated()) {
         network(row_pass<T, 1, 1, 1, true>{}, x, y);
     } else {
@@ -155,8 +92,8 @@ NETBAKE_INLINE inline void run_tiles(const Network& network, const T*& x, T*& y,
 }
 
 /// The tiles of a block share each panel while it is in the cache. A block is as tall as 96 KiB of buffers allow.
-template <class Network, class T>
-inline void run_by_rows(const Network& network, const T* x, T* y, size_t rows) noexcept {
+template <class Network, class S, class T = typename Network::number>
+inline void run_by_rows(const Network& network, const S* x, S* y, size_t rows) noexcept {
     if constexpr (native_lanes<T> > 1) {
         constexpr size_t most_tiles = larger(smaller(98304 / (Network::buffered * sizeof(T)), 24) / 6, 1);
         run_tiles<row_pass<T, native_lanes<T>, 6, most_tiles>>(network, x, y, rows);

@@ -96,6 +96,16 @@ NETBAKE_INLINE inline V keep_lanes(V v, std::index_sequence<K...>) noexcept {
     return __builtin_bit_cast(V, __builtin_bit_cast(bits, v) & bits{(K % Group < Count ? ~lane<bits>{} : 0)...});
 }
 
+/// Keeps the first Count lanes, and puts `other` in the rest.
+template <size_t Count, class V, size_t... K>
+NETBAKE_INLINE constexpr V fill_beyond(V v, [[maybe_unused]] lane<V> other, std::index_sequence<K...>) noexcept {
+    if constexpr (Count == sizeof...(K)) {
+        return v;
+    } else {
+        return shuffle<(K < Count ? K : K + sizeof...(K))...>(v, other - V{});
+    }
+}
+
 /// Fills a vector with copies of Group neighbouring values.
 template <class V, size_t Group, class T, size_t... K>
 NETBAKE_INLINE constexpr V repeat_group(const T* from, std::index_sequence<K...>) noexcept {

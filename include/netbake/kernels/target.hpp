@@ -4,6 +4,9 @@
 #if !defined(__GNUC__) || defined(NETBAKE_NO_SIMD)
 #define NETBAKE_TARGET scalar_code
 #define NETBAKE_VECTOR_BYTES 0
+#elif defined(__AVX512VL__) && defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VNNI__)
+#define NETBAKE_TARGET avx512_vnni
+#define NETBAKE_VECTOR_BYTES 64
 #elif defined(__AVX512VL__) && defined(__AVX512BW__) && defined(__AVX512DQ__)
 #define NETBAKE_TARGET avx512
 #define NETBAKE_VECTOR_BYTES 64

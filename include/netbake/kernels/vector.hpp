@@ -102,18 +102,51 @@ NETBAKE_INLINE constexpr void store(T* to, V value) noexcept {
 }
 
 /// For a value that is used several times, which GCC would otherwise load again for each.
-template <bool Reused, class V>
+template <bool Wanted, class V>
 NETBAKE_INLINE constexpr V held(V value) noexcept {
-#if defined(__AVX__) && !defined(__clang__)
-    if constexpr (Reused && lanes_in<V> > 1) [&]() NETBAKE_INLINE { __asm__("" : "+v"(value)); }();
+#if defined(__SSE2__) && !defined(__clang__)
+    if constexpr (Wanted && lanes_in<V> > 1) [&]() NETBAKE_INLINE { __asm__("" : "+v"(value)); }();
 #endif
     return value;
 }
 
-template <class V>
-NETBAKE_INLINE constexpr V multiply_add(V a, V b, V sum) noexcept {
-    return a * b + sum;
+/// For an index whose values the compiler would otherwise read before a loop, into registers that its sums need.
+template <bool InLoop>
+NETBAKE_INLINE constexpr size_t unhoisted(size_t index) noexcept {
+#if NETBAKE_VECTOR_BYTES
+    if constexpr (InLoop) [&]() NETBAKE_INLINE { __asm__ volatile("" : "+r"(index)); }();
+#endif
+    return index;
 }
+
+/// Converts each lane.
+template <class To, class From>
+NETBAKE_INLINE constexpr To converted(From from) noexcept {
+#if NETBAKE_VECTOR_BYTES
+    if constexpr (lanes_in<To> > 1) return __builtin_convertvector(from, To);
+#endif
+    if constexpr (lanes_in<To> == 1) return static_cast<To>(from);
+}
+
+struct plain_product {
+    /// In a tile that fills the registers, GCC would move the sums from one to another, and run out.
+    template <bool InLargeTile, class V>
+    NETBAKE_INLINE static constexpr V multiply_add(V weight, V input, V sum) noexcept {
+#if defined(__FMA__) && !defined(__clang__)
+        if constexpr (InLargeTile && lanes_in<V> > 1) {
+            return [&]() NETBAKE_INLINE {
+                if constexpr (sizeof(lane<V>) == 4) {
+                    __asm__("vfmadd231ps {%2, %1, %0|%0, %1, %2}" : "+v"(sum) : "v"(input), "v"(weight));
+                } else {
+                    __asm__("vfmadd231pd {%2, %1, %0|%0, %1, %2}" : "+v"(sum) : "v"(input), "v"(weight));
+                }
+                return sum;
+            }();
+        }
+#endif
+        return weight * input + sum;
+    }
+};
 
 /// The larger or the smaller of the two, and NaN where x is NaN.
 template <bool Larger, class V>
@@ -164,6 +197,15 @@ NETBAKE_INLINE constexpr void for_each_tile(fixed<Count>, F f) noexcept {
         for (size_t first = 0; first < whole; first += Size) f(fixed<Size>{}, first);
     }
     if constexpr (whole != Count) f(fixed<Count - whole>{}, whole);
+}
+
+/// Calls f(k) for each k below Count, unrolled by Size.
+template <size_t Size, size_t Count, class F>
+NETBAKE_INLINE constexpr void for_each_item(fixed<Count> count, F f) noexcept {
+    for_each_tile<Size>(count, [&](auto some, size_t first) NETBAKE_INLINE {
+        NETBAKE_UNROLL
+        for (size_t k = 0; k < decltype(some)::value; ++k) f(first + k);
+    });
 }
 
 /// Calls f(vector, first) on exactly Count values: whole vectors, then narrower ones, then single values.
