@@ -44,7 +44,7 @@ double share_needed(const inference_case& subject, const graph& network, std::si
 std::size_t probe_size(std::size_t bytes) {
     const auto first = static_cast<std::size_t>(std::max(sysconf(_SC_LEVEL1_DCACHE_SIZE), 32768L));
     const auto second = static_cast<std::size_t>(std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 262144L));
-    return bytes <= first * 5 / 4 ? first / 2 : bytes <= second * 5 / 4 ? second / 4 : bytes;
+    return bytes <= first * 5 / 4 ? first / 2 : bytes <= second * 5 / 4 ? second / 8 : bytes;
 }
 
 }  // namespace

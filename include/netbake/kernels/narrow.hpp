@@ -16,6 +16,7 @@ NETBAKE_INLINE inline V every_other(V a, V b, std::index_sequence<K...>) noexcep
 
 /// A float layer that multiplies in integers of 32 / Terms bits. Each row is scaled to its own largest input, so none
 /// is ever clamped.
+/// Bounded inputs are within -1 to 1 already, and are all NaN if one is.
 template <size_t Inputs, size_t Neurons, class Activation, size_t Terms, size_t Group, bool Bounded>
 struct narrow_layer {
     using product = integer_product<Terms>;
