@@ -12,7 +12,7 @@ test_requirements=(
     'clang-19=clang++-19' 'binutils=objdump' 'locales=/usr/share/i18n/locales/de_DE' 'bsdutils=script'
     'g++-aarch64-linux-gnu=aarch64-linux-gnu-g++' 'qemu-user=qemu-aarch64'
 )
-benchmark_requirements=('libeigen3-dev=<eigen3/Eigen/Core>')
+benchmark_requirements=('libeigen3-dev=<eigen3/Eigen/Core>' 'libceres-dev=<ceres/tiny_solver.h>' 'libfann-dev=<floatfann.h>')
 ci_requirements=(
     'clang-format-19=clang-format-19' 'clang-tidy-19=clang-tidy-19'
     'libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h'

@@ -4,13 +4,13 @@
 
 #include "inference/limit.hpp"
 #include "support/error.hpp"
-#include "timing.hpp"
+#include "support/timing.hpp"
 
 namespace netbake::benchmarks {
 namespace {
 
 /// Central differences in double, on the first rows.
-std::vector<double> expected_slopes(const inference_case& subject, std::size_t rows) {
+std::vector<double> expected_slopes(const network_case& subject, std::size_t rows) {
     constexpr double step = 1e-6;
     const std::size_t inputs = subject.inputs.size() / case_rows, outputs = subject.expected.size() / case_rows;
     std::vector<double> points, slopes(rows * outputs * inputs);
@@ -28,7 +28,7 @@ std::vector<double> expected_slopes(const inference_case& subject, std::size_t r
 }
 
 template <class T>
-void check_outputs(const inference_case& subject, const contender& who, std::span<const T> got) {
+void check_outputs(const network_case& subject, const contender& who, std::span<const T> got) {
     constexpr double rounding = sizeof(T) == 4 ? 1e-4 : 1e-12;
     for (std::size_t k = 0; k < got.size(); ++k) {
         const double expected = subject.expected[k];
@@ -48,8 +48,7 @@ void check_slopes(std::span<const double> expected, const contender& who, std::s
 }
 
 template <class T>
-contest_result run_in(const inference_case& subject, std::span<const contender> contenders,
-                      const contest_rules& rules) {
+contest_result run_in(const network_case& subject, std::span<const contender> contenders, const contest_rules& rules) {
     const usage& use = rules.use;
     const std::size_t inputs = subject.inputs.size() / case_rows, outputs = subject.expected.size() / case_rows;
     const std::size_t rows = use.differentiates() ? use.rows_at_once : case_rows - case_rows % use.rows_at_once;
@@ -97,7 +96,7 @@ contest_result run_in(const inference_case& subject, std::span<const contender> 
 
 }  // namespace
 
-contest_result run_contest(const inference_case& subject, std::span<const contender> contenders,
+contest_result run_contest(const network_case& subject, std::span<const contender> contenders,
                            const contest_rules& rules) {
     return (rules.number_type == generator::precision::f32 ? run_in<float> : run_in<double>)(subject, contenders,
                                                                                              rules);

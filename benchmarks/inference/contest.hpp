@@ -29,7 +29,7 @@ struct contest_result {
 };
 
 /// Throws if any way of a contender gives a wrong output.
-contest_result run_contest(const inference_case& subject, std::span<const contender> contenders,
+contest_result run_contest(const network_case& subject, std::span<const contender> contenders,
                            const contest_rules& rules);
 
 }  // namespace netbake::benchmarks

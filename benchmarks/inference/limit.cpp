@@ -34,7 +34,7 @@ formula_cost cost_of(activation kind) {
 }
 
 /// The share of a layer's inputs that are not zero. The others need no weight read or multiplied.
-double share_needed(const inference_case& subject, const graph& network, std::size_t layer) {
+double share_needed(const network_case& subject, const graph& network, std::size_t layer) {
     if (layer == 0 || subject.stack.layers[layer - 1].function != activation::relu) return 1;
     const std::vector<double> values = evaluate_node(network, layer, subject.inputs);
     return 1 - static_cast<double>(std::ranges::count(values, 0.0)) / static_cast<double>(values.size());
@@ -49,7 +49,7 @@ std::size_t probe_size(std::size_t bytes) {
 
 }  // namespace
 
-hardware_limit::hardware_limit(const inference_case& subject, const usage& use, std::size_t number_bytes,
+hardware_limit::hardware_limit(const network_case& subject, const usage& use, std::size_t number_bytes,
                                const hardware_probes& available)
     : probes_(available) {
     const graph network = to_graph(subject.stack);

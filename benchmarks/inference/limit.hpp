@@ -10,7 +10,7 @@ namespace netbake::benchmarks {
 
 class hardware_limit {
 public:
-    hardware_limit(const inference_case& subject, const usage& use, std::size_t number_bytes,
+    hardware_limit(const network_case& subject, const usage& use, std::size_t number_bytes,
                    const hardware_probes& available);
 
     /// To be timed in the contenders' own race.

@@ -8,9 +8,9 @@
 #include "emit/emit.hpp"
 #include "formats/names.hpp"
 #include "inference/contest.hpp"
-#include "inference/workshop.hpp"
-#include "table.hpp"
-#include "timing.hpp"
+#include "support/table.hpp"
+#include "support/timing.hpp"
+#include "support/workshop.hpp"
 
 namespace netbake::benchmarks {
 namespace {
@@ -65,14 +65,14 @@ lineup lineup_for(const options& given, const usage& use) {
     return all;
 }
 
-void provide_headers(const workshop& shop, const inference_case& subject, precision number_type) {
+void provide_headers(const workshop& shop, const network_case& subject, precision number_type) {
     const model source{.network = to_graph(subject.stack),
                        .input_ranges = std::vector<value_range>(subject.stack.layers.front().inputs)};
     shop.provide(subject, "exact.hpp", emit_cpp(source, {"exact", number_type}).text);
     shop.provide(subject, "rough.hpp", emit_cpp(source, {"rough", number_type, {}, subject.output_range() / 100}).text);
 }
 
-void print_table(const lineup& entrants, std::span<const inference_case> cases, const workshop& shop,
+void print_table(const lineup& entrants, std::span<const network_case> cases, const workshop& shop,
                  const contest_rules& rules) {
     std::vector<std::string> cells;
     for (const recipe& each : entrants.recipes) cells.push_back(each.name);
@@ -82,11 +82,12 @@ void print_table(const lineup& entrants, std::span<const inference_case> cases, 
     print_heading(fmt::format("{}, ns per row", rules.use.name), cells);
 
     std::vector<std::vector<double>> leads(entrants.ours);
-    for (const inference_case& subject : cases) {
+    for (const network_case& subject : cases) {
         std::vector<contender> field;
         for (const recipe& each : entrants.recipes) {
-            field.push_back({each.name, shop.load(subject, each),
-                             each.name == within_one_percent ? subject.output_range() / 100 : 0});
+            std::span<const way> ways;
+            shop.find<decltype(enter)>(subject, each, "enter")(subject.stack.parameters.data(), &ways);
+            field.push_back({each.name, ways, each.name == within_one_percent ? subject.output_range() / 100 : 0});
         }
         const auto [times, limit] = run_contest(subject, field, rules);
         cells.clear();
@@ -110,7 +111,7 @@ void print_table(const lineup& entrants, std::span<const inference_case> cases, 
 void run(const options& given) {
     std::vector<std::string> shapes = given.shapes.empty() && given.drawn == 0 ? listed_shapes() : given.shapes;
     for (std::string& shape : drawn_shapes(given.drawn, given.seed)) shapes.push_back(std::move(shape));
-    const std::vector<inference_case> cases(shapes.begin(), shapes.end());
+    const std::vector<network_case> cases(shapes.begin(), shapes.end());
     fmt::print("{} {}, {}; x is the fastest peer's time over that contender's\n", given.tools.compiler,
                given.tools.flags, name_in(precision_names, given.tools.number_type));
 
@@ -120,13 +121,14 @@ void run(const options& given) {
         const lineup entrants = lineup_for(given, use);
         workshop shop(NETBAKE_WORKSHOP, given.tools);
         shop.order(cases.front(), probing);
-        for (const inference_case& subject : cases) {
+        for (const network_case& subject : cases) {
             if (&name == given.usage_names.data()) provide_headers(shop, subject, given.tools.number_type);
             for (const recipe& each : entrants.recipes) shop.order(subject, each);
         }
         shop.build();
         print_table(entrants, cases, shop,
-                    {use, given.tools.number_type, given.rounds, shop.load_probes(cases.front(), probing)});
+                    {use, given.tools.number_type, given.rounds,
+                     *shop.find<const hardware_probes>(cases.front(), probing, "probes")});
     }
 }
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <string_view>
 
-#include "inference/cases.hpp"
 #include "inference/entry.hpp"
+#include "support/cases.hpp"
 
 namespace netbake::benchmarks {
 

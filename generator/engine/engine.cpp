@@ -36,8 +36,12 @@ void randomize(std::span<const layer_shape> layers, std::span<const value_range>
     NETBAKE_TARGET::detail::initialize(layers, input_ranges, seed, parameters.data());
 }
 
-std::size_t training_bytes(std::span<const layer_shape> layers, const any_trainer& trainer) {
-    return best_variant().training_bytes(layers, trainer);
+std::size_t training_bytes(std::span<const layer_shape> layers, const any_trainer& trainer, std::size_t threads) {
+    return best_variant().training_bytes(layers, trainer, threads);
+}
+
+std::size_t curvature_cost(std::span<const layer_shape> layers) {
+    return NETBAKE_TARGET::detail::gauss_newton<double>::sum_count(layers);
 }
 
 bool trains_on_cross_entropy(const any_trainer& trainer) {
@@ -48,8 +52,9 @@ bool trains_on_cross_entropy(const any_trainer& trainer) {
 
 training_summary train_parameters(const training_job& job, std::span<double> parameters,
                                   const epoch_observer& observer) {
-    auto memory = cleared_memory(training_bytes(job.layers, job.trainer));
-    return best_variant().train(job, parameters.data(), observer, memory.data());
+    auto memory = cleared_memory(training_bytes(job.layers, job.trainer, job.threads));
+    crew team(job.threads);
+    return best_variant().train(job, parameters.data(), observer, team, memory.data());
 }
 
 std::vector<double> run_layer(layer_shape layer, const double* weights, const double* bias,

@@ -32,6 +32,7 @@ struct training_job {
     stop_rules rules{};
     sample_rows training{};
     sample_rows validation{};
+    std::size_t threads = 1;  ///< they never change the result
 };
 
 /// Sees every state and its parameters. Returning false ends training, as stop_reason::interrupted.
@@ -42,7 +43,10 @@ void randomize(std::span<const layer_shape> layers, std::span<const value_range>
                std::span<double> parameters);
 
 /// The memory that `train_parameters` allocates. It does not depend on the number of rows.
-std::size_t training_bytes(std::span<const layer_shape> layers, const any_trainer& trainer);
+std::size_t training_bytes(std::span<const layer_shape> layers, const any_trainer& trainer, std::size_t threads = 1);
+
+/// The multiply-adds that each row adds to the Gauss-Newton matrix.
+std::size_t curvature_cost(std::span<const layer_shape> layers);
 
 /// Whether the trainer works with a softmax output, which needs cross-entropy.
 bool trains_on_cross_entropy(const any_trainer& trainer);

@@ -1,7 +1,8 @@
 #include "engine/variant.hpp"
 
-#include <netbake/detail/sample_pass.hpp>
 #include <netbake/training/loop.hpp>
+
+#include "engine/team_visitor.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -41,12 +42,17 @@ struct training_memory {
     using V = kernels::vec<T>;
 
     std::span<const layer_shape> layers;
+    size_t sharing_threads;
     arena pool;
     workspace_layout<V, Trainer> layout{layers};
     placed_layer<T>* placed = pool.take<placed_layer<T>>(layers.size());
     T* workspace = pool.take<T>(layout.size);
     T* kept = pool.take<T>(memory_size<Trainer>(layers));
-    T* online_scratch = pool.take<T>(sized_pass<V>::scratch_size(layers));
+    size_t share_size =
+        kernels::round_up(layout.trainer + count_parameters(layers) +
+                              (method<Trainer>::needs_curvature ? gauss_newton<V>::sum_count(layers) : 0),
+                          32);
+    T* shares = pool.take<T>(sharing_threads * share_size);
     T* returned = pool.take<T>(count_parameters(layers));
 };
 
@@ -57,15 +63,17 @@ void convert(const From* from, To* to, size_t count) noexcept {
 
 template <class Trainer>
 training_summary train_with(const Trainer& trainer, const training_job& job, double* parameters,
-                            const epoch_observer& observer, void* memory) {
-    const training_memory<Trainer> parts{job.layers, {static_cast<std::byte*>(memory)}};
+                            const epoch_observer& observer, crew& team, void* memory) {
+    const training_memory<Trainer> parts{job.layers, team.size(), {static_cast<std::byte*>(memory)}};
     using V = typename training_memory<Trainer>::V;
     const size_t size = count_parameters(job.layers), inputs = job.layers.front().inputs,
                  outputs = job.layers.back().neurons;
     place_layers(job.layers, activation_of<V>, parts.placed);
-    auto problem = make_objective<V, Trainer>(job.layers, parts.placed, table_samples{job.training, inputs, outputs},
-                                              table_samples{job.validation, inputs, outputs},
-                                              sized_pass<V>{job.layers, parts.online_scratch}, parts.workspace);
+    objective<team_visitor<V>, table_samples, void> problem{
+        {visitor<V>::of(job.layers, parts.placed, parts.workspace), &team, parts.shares, parts.share_size,
+         parts.layout.trainer},
+        {job.training, inputs, outputs},
+        {job.validation, inputs, outputs}};
     auto observe = [&](const epoch_report& report, const lane<V>* weights) {
         if (!observer) return true;
         convert(weights, parameters, size);
@@ -79,14 +87,16 @@ training_summary train_with(const Trainer& trainer, const training_job& job, dou
     return summary;
 }
 
-training_summary train(const training_job& job, double* parameters, const epoch_observer& observer, void* memory) {
-    return std::visit([&](const auto& trainer) { return train_with(trainer, job, parameters, observer, memory); },
+training_summary train(const training_job& job, double* parameters, const epoch_observer& observer, crew& team,
+                       void* memory) {
+    return std::visit([&](const auto& trainer) { return train_with(trainer, job, parameters, observer, team, memory); },
                       job.trainer);
 }
 
-size_t bytes_to_train(std::span<const layer_shape> layers, const any_trainer& trainer) {
-    return std::visit([&]<class Trainer>(const Trainer&) { return training_memory<Trainer>{layers, {}}.pool.used; },
-                      trainer);
+size_t bytes_to_train(std::span<const layer_shape> layers, const any_trainer& trainer, size_t threads) {
+    return std::visit(
+        [&]<class Trainer>(const Trainer&) { return training_memory<Trainer>{layers, threads, {}}.pool.used; },
+        trainer);
 }
 
 /// A block of floats has twice the rows of one of doubles, and so the same size.

@@ -70,6 +70,7 @@ split_sets to_network_units(split_sets sets, const layer_stack& stack, const dat
 
 restart_results train_stack(const layer_stack& stack, const split_sets& scaled, const training_plan& plan,
                             const fit_options& options) {
+    if (options.on_start) options.on_start(plan);
     const std::vector<value_range> ranges = column_ranges(scaled.training.inputs, stack.layers.front().inputs);
     training_problem problem{stack.layers, {}, ranges, scaled.training.view(), scaled.validation.view(), {}};
     if (options.resume) problem.given_start = stack.parameters;
@@ -131,15 +132,14 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     if (options.resume && !wishes.restarts) wishes.restarts = 1;
     const training_plan plan = plan_training(stack.layers, split.training.size(), wishes, usable_memory());
 
-    const split_sets sets = gather(data, split, options.validation);
+    // The rows are gathered twice, so that a large table is never in memory more than twice.
+    split_sets sets = gather(data, split, options.validation);
     if (!options.resume) choose_scaling(stack, options.scale, sets.training);
-    const split_sets scaled = to_network_units(sets, stack, data);
-    if (options.on_start) options.on_start(plan);
-    restart_results restarts = train_stack(stack, scaled, plan, options);
+    restart_results restarts = train_stack(stack, to_network_units(std::move(sets), stack, data), plan, options);
     stack.parameters = restarts.parameters;
 
     fit_result result{trained_model(start, stack, data), plan, std::move(split), std::move(restarts)};
-    result.errors = errors_on(result.trained, sets);
+    result.errors = errors_on(result.trained, gather(data, result.split, options.validation));
     result.trained.training = training_record(result);
     return result;
 }

@@ -17,8 +17,7 @@ double epoch_cost(std::span<const layer_shape> layers, std::size_t rows, const a
     const auto n = static_cast<double>(count_parameters(layers));
     const double gradient = 3 * n * static_cast<double>(rows);
     if (!std::holds_alternative<trainlm>(trainer) && !std::holds_alternative<trainbr>(trainer)) return gradient;
-    const auto residuals = static_cast<double>(rows * layers.back().neurons);
-    return gradient + residuals * n * n / 2 + n * n * n / 3;
+    return gradient + static_cast<double>(rows) * static_cast<double>(curvature_cost(layers)) + n * n * n / 3;
 }
 
 /// Without decay, the weights of a classifier grow without bound once its training rows are separated.
@@ -30,7 +29,7 @@ trainer_settings decayed_trainlm(std::size_t rows) {
 
 /// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
 trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
-    if (epoch_cost(layers, rows, trainlm{}) <= 5e9) {
+    if (epoch_cost(layers, rows, trainlm{}) <= 1.2e10) {
         return ends_in_softmax(layers) ? decayed_trainlm(rows) : trainer_settings{trainlm{}};
     }
     if (epoch_cost(layers, rows, trainscg{}) <= 1e8) return {trainscg{}};
@@ -40,7 +39,7 @@ trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_
 std::size_t default_restarts(double cost_of_epoch) {
     if (cost_of_epoch <= 5e7) return 16;
     if (cost_of_epoch <= 2e8) return 8;
-    return cost_of_epoch <= 1e9 ? 4 : 2;
+    return cost_of_epoch <= 1e9 ? 4 : cost_of_epoch <= 4e9 ? 2 : 1;
 }
 
 void check_suits_output(std::span<const layer_shape> layers, const any_trainer& trainer) {
@@ -77,8 +76,13 @@ training_plan plan_training(std::span<const layer_shape> layers, std::size_t row
 
     const std::size_t restarts = wishes.restarts.value_or(default_restarts(epoch_cost(layers, rows, settings.trainer)));
     const std::size_t threads = wishes.threads.value_or(std::max(std::thread::hardware_concurrency(), 1U));
-    return {settings, restarts, std::min({threads, restarts, runs_that_fit(layers, settings.trainer, memory)}),
-            wishes.seed};
+    const std::size_t runs_at_once = std::min({threads, restarts, runs_that_fit(layers, settings.trainer, memory)});
+    // Threads that no restart needs join in each run, as far as it has rows to share and they have memory.
+    std::size_t threads_in_run =
+        std::clamp<std::size_t>(rows / 512, 1, std::min<std::size_t>(threads / runs_at_once, 32));
+    while (threads_in_run > 1 && runs_at_once * training_bytes(layers, settings.trainer, threads_in_run) > memory / 2)
+        --threads_in_run;
+    return {settings, restarts, runs_at_once, wishes.seed, threads_in_run};
 }
 
 }  // namespace netbake::generator

@@ -25,8 +25,9 @@ struct training_wishes {
 struct training_plan {
     trainer_settings settings;
     std::size_t restarts = 1;
-    std::size_t threads = 1;
+    std::size_t threads = 1;  ///< the runs at a time
     std::uint64_t seed = 1;
+    std::size_t threads_in_run = 1;
 };
 
 /// Refuses a trainer that does not suit the output layer or does not fit in `memory` bytes.

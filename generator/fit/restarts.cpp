@@ -63,8 +63,8 @@ private:
     }
 
     training_job job_for(std::size_t run) const {
-        training_job job{problem_.layers, plan_.settings.trainer, plan_.settings.rules, problem_.training,
-                         problem_.validation};
+        training_job job{problem_.layers,   plan_.settings.trainer, plan_.settings.rules,
+                         problem_.training, problem_.validation,    plan_.threads_in_run};
         if (auto* const shuffling = std::get_if<adam>(&job.trainer))
             shuffling->seed = seed_of_run(shuffling->seed, run);
         return job;

@@ -82,12 +82,13 @@ inline constexpr auto placed_layers = []<size_t... L>(std::index_sequence<L...>)
     return placed;
 }(std::make_index_sequence<Network::layers.size()>{});
 
-template <class V, class Network, class Trainer, class Sample>
+template <class V, class Network, class Sample>
 constexpr auto typed_objective(std::span<const Sample> training, std::span<const Sample> validation,
                                lane<V>* workspace) noexcept {
-    return make_objective<V, Trainer>(
-        Network::layers, placed_layers<V, Network>.data(), typed_samples<Sample>{training.data(), training.size()},
-        typed_samples<Sample>{validation.data(), validation.size()}, typed_pass<V, Network>{}, workspace);
+    return objective<visitor<V>, typed_samples<Sample>, typed_pass<V, Network>>{
+        visitor<V>::of(Network::layers, placed_layers<V, Network>.data(), workspace),
+        {training.data(), training.size()},
+        {validation.data(), validation.size()}};
 }
 
 template <size_t NumbersNeeded, size_t NumbersGiven>
@@ -207,7 +208,7 @@ constexpr void run_training(training_result<Network, Trainer>& fit, std::span<co
     }();
     with_workspace<Network, Trainer>(
         [&]<class V>(V, lane<V>* workspace) {
-            auto problem = typed_objective<V, Network, Trainer>(samples, validation, workspace);
+            auto problem = typed_objective<V, Network>(samples, validation, workspace);
             constexpr size_t scratch = workspace_layout<V, Trainer>{Network::layers}.trainer;
             training_loop loop(fit.trainer, problem, fit.state, fit.memory.data(), workspace + scratch, observer);
             static_cast<training_summary&>(fit) = loop.finish(fit.rules, fit.net.parameters.data());
@@ -262,7 +263,7 @@ template <class T, class... Shape, class Samples, class... Options>
         if (given.empty()) return assessment<Network>{.error = detail::undefined_error};
         detail::with_workspace<Network, online>(
             [&]<class V>(V, T* workspace) {
-                auto problem = detail::typed_objective<V, Network, online>(given, {}, workspace);
+                auto problem = detail::typed_objective<V, Network>(given, {}, workspace);
                 result.error = problem.gradient(net.parameters.data(), measure, result.gradient.data());
             },
             options...);

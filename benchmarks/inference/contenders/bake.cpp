@@ -1,16 +1,10 @@
-#include <memory>
 #include <netbake/bake.hpp>
 
+#include "../../support/typed.hpp"
 #include "contender.hpp"
 
 namespace netbake::benchmarks {
 namespace {
-
-template <std::size_t... L>
-auto network_of(std::index_sequence<L...>)
-    -> network<scalar, input<inputs>, dense<layers[L].neurons, activation_function<layers[L].function>>...>;
-
-using typed = decltype(network_of(std::make_index_sequence<layers.size()>{}));
 
 const baked<typed>* fast = nullptr;
 

@@ -1,23 +1,12 @@
 #pragma once
 
-/// A contender is compiled once for each shape, which arrives in the macros SCALAR and LAYERS.
-
-#include <array>
 #include <cstdint>
 #include <cstring>
-#include <netbake/layer_shape.hpp>
 
+#include "../../support/shape.hpp"
 #include "../entry.hpp"
 
 namespace netbake::benchmarks {
-
-using scalar = SCALAR;
-inline constexpr auto layers = std::to_array<layer_shape>({LAYERS});
-inline constexpr std::size_t inputs = layers.front().inputs, outputs = layers.back().neurons;
-
-/// Where layer L's parameters start.
-template <std::size_t L>
-inline constexpr std::size_t first_parameter = count_parameters(std::span(layers).first(L));
 
 /// The barrier keeps the compiler from merging calls that a real program would make one at a time.
 template <auto Call>

@@ -5,7 +5,6 @@
 /// These take pointers because every span subscript spends several steps of the compiler's constant-evaluation
 /// budget, which compile-time training needs.
 
-#include <span>
 #include <utility>
 
 #include "../activations.hpp"
@@ -123,6 +122,7 @@ struct typed_pass {
         }
     }();
     static constexpr formula<T, shape.function> function{};
+    static constexpr size_t parameter_count = Network::parameter_count;
 
     NETBAKE_INLINE static constexpr void forward(const T* w, const T* x, T* y) noexcept {
         T s[room]{}, a[room];
@@ -146,32 +146,6 @@ struct typed_pass {
         else
             squares = next::learn(w + size, a, target, rate, error);
         layer.backward(function, w, x, s, a, error, rate, input_error);
-        return squares;
-    }
-};
-
-/// The online step of a network sized at run time.
-template <class V, class T = lane<V>>
-struct sized_pass {
-    std::span<const layer_shape> layers;
-    T* scratch;  ///< cleared, and of scratch_size
-
-    static constexpr size_t room(layer_shape layer) noexcept { return kernels::round_up(layer.neurons, lanes_in<V>); }
-    static constexpr size_t scratch_size(std::span<const layer_shape> layers) noexcept {
-        size_t size = 0;
-        for (const layer_shape layer : layers) size += 3 * room(layer);
-        return size;
-    }
-
-    constexpr T learn(T* w, const T* x, const T* target, T rate, T* input_error = nullptr) const noexcept {
-        const looped_layer<V> layer{layers.front()};
-        T *s = scratch, *a = s + room(layer.shape), *error = a + room(layer.shape);
-        const sized_pass next{layers.subspan(1), error + room(layer.shape)};
-        with_formula<T>(layer.shape.function, [&](auto function) { layer.forward(function, w, x, s, a); });
-        const T squares = next.layers.empty() ? output_error(layer.shape, a, target, error)
-                                              : next.learn(w + layer.shape.parameter_count(), a, target, rate, error);
-        with_formula<T>(layer.shape.function,
-                        [&](auto function) { layer.backward(function, w, x, s, a, error, rate, input_error); });
         return squares;
     }
 };

@@ -43,16 +43,23 @@ struct method<adam> : method_defaults {
         run.now.error = run.problem.error(run.weights, performance::mse);
     }
 
+    /// On a large problem, another pass would add half to each epoch.
+    static constexpr bool estimates_error(const auto& run) noexcept {
+        return static_cast<double>(run.problem.training.size()) * static_cast<double>(run.size) > 1e8;
+    }
+
     static constexpr void step(const adam& trainer, auto& run) noexcept {
         const std::uint64_t key = random_stream{random_stream{trainer.seed}.next() + run.now.epoch}.next();
         const shuffled<decltype(run.problem.training)> order{run.problem.training, key};
         const size_t samples = run.problem.training.size();
+        double loss = 0;
         for (size_t first = 0, count = 0; first < samples; first += count) {
             count = kernels::smaller(kernels::larger(trainer.batch_size, 1), samples - first);
-            run.problem.visit(order, first, first + count, run.weights, {.descent = run.scratch});
+            loss += run.problem.visit(order, first, first + count, run.weights, {.descent = run.scratch});
             update(trainer, run, run.problem.gradient_scale(performance::mse, count));
         }
-        measure(trainer, run);
+        run.now.error = loss * run.problem.scale(performance::mse, samples);
+        if (!estimates_error(run)) measure(trainer, run);
     }
 
     template <class Objective, class T>

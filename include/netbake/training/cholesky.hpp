@@ -10,7 +10,7 @@ namespace detail {
 /// holds the right-hand side, so factoring also does the forward substitution.
 template <class V, class T = lane<V>>
 struct cholesky {
-    static constexpr size_t lanes = lanes_in<V>, strip = 4 * lanes;
+    static constexpr size_t lanes = lanes_in<V>, strip = 4 * lanes, band_height = 48;
 
     static constexpr size_t row_length_for(size_t n) noexcept { return kernels::round_up(n + 1, lanes); }
     static constexpr size_t scratch_size(size_t n) noexcept { return n * (row_length_for(n) + strip); }
@@ -22,17 +22,26 @@ struct cholesky {
     /// Clears what whole vectors and panels read beside the triangle.
     constexpr void clear_margins() noexcept {
         for (size_t j = 0; j < n; ++j) {
-            for (size_t c = j / 4 * 4 / lanes * lanes; c < j; ++c) matrix[j * row_length + c] = 0;
+            for (size_t c = j / band_height * band_height; c < j; ++c) matrix[j * row_length + c] = 0;
             for (size_t c = n; c < row_length; ++c) matrix[j * row_length + c] = 0;
         }
     }
 
     /// Returns false if the matrix is not positive definite. The diagonal is left holding reciprocals.
-    constexpr bool factor() noexcept {
-        for (size_t top = 0; top < n; top += 4) {
+    /// Bands of rows take the earlier bands' share together, so that those are read from memory once for many rows.
+    constexpr bool factor(const auto& workers) noexcept {
+        for (size_t top = 0, band = 0; top < n; top += 4) {
             const size_t height = kernels::smaller(4, n - top), left = top / lanes * lanes, step = row_length;
             T* panel = matrix + top * step;
-            subtract_combinations(height, matrix + top, matrix + left, top, step - left, step, panel + left);
+            if (top == band + band_height) {
+                band = top;
+                workers.share(step - left, top * band_height, [&](size_t from, size_t to) {
+                    subtract_combinations(kernels::smaller(band_height, n - top), matrix + top, matrix + left + from,
+                                          top, to - from, step, panel + left + from);
+                });
+            }
+            const T* above = matrix + band * step;
+            subtract_combinations(height, above + top, above + left, top - band, step - left, step, panel + left);
             for (size_t j = top; j < top + height; ++j) {
                 T* row = matrix + j * step;
                 const T pivot = row[j];

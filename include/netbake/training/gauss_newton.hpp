@@ -6,6 +6,9 @@
 /// sum over samples of (sum over k of d_kh * d_kg) * (x_i * x_j). So the block of two layers is one matrix product
 /// of a table of neuron pairs with a table of input pairs. The outputs are summed before that product, and within one
 /// layer both tables are symmetric, which leaves a quarter of the entries to compute.
+///
+/// Under a linear output layer W, the last two layers' deltas are W_kh * slope_h and a constant. W then comes out of
+/// the sum over samples, and their blocks cost no more for many outputs than for one.
 
 #include "block_pass.hpp"
 
@@ -38,8 +41,15 @@ struct gauss_newton {
     /// The pair tables are built in pieces of this many columns, so that they stay in the cache.
     static constexpr size_t piece = lanes == 1 ? 12 : 96;
 
-    static constexpr pair_list neuron_pairs(const layer_shape& p, const layer_shape& q) noexcept {
-        return {p.neurons, q.neurons, &p == &q};
+    /// Whether the blocks of p with itself and later layers leave out the output layer's weights.
+    template <class Layer>
+    static constexpr bool is_factored(const Layer& p, const Layer& last) noexcept {
+        return last.function == activation::purelin && &last - &p <= 1;
+    }
+    template <class Layer>
+    static constexpr pair_list neuron_pairs(const Layer& p, const Layer& q, const Layer& last) noexcept {
+        const bool factored = is_factored(p, last);
+        return {factored && &p == &last ? 1 : p.neurons, factored && &q == &last ? 1 : q.neurons, &p == &q};
     }
     static constexpr pair_list input_pairs(const layer_shape& p, const layer_shape& q) noexcept {
         return {p.inputs + (p.has_bias ? 1 : 0), q.inputs + (q.has_bias ? 1 : 0), &p == &q};
@@ -50,28 +60,42 @@ struct gauss_newton {
         size_t count = 0;
         for (size_t l = 0; l < shapes.size(); ++l) {
             for (size_t m = l; m < shapes.size(); ++m) {
-                count += neuron_pairs(shapes[l], shapes[m]).size() * input_pairs(shapes[l], shapes[m]).size();
+                count +=
+                    neuron_pairs(shapes[l], shapes[m], shapes.back()).size() * input_pairs(shapes[l], shapes[m]).size();
             }
         }
         return count;
     }
 
     static constexpr size_t scratch_size(std::span<const layer_shape> shapes) noexcept {
-        return (2 * piece + shapes.back().neurons * count_neurons(shapes)) * stride;
+        const size_t delta_sets = is_factored(shapes.front(), shapes.back()) ? 0 : shapes.back().neurons;
+        return (2 * piece + delta_sets * count_neurons(shapes)) * stride;
     }
 
     /// After the block's `loss`: adds its share to the sums.
     static constexpr void add_block(const pass& block, const T* w, T* scratch, T* sums) noexcept {
         T* deltas = scratch + 2 * piece * stride;
         const size_t outputs = block.last.neurons, per_output = block.neurons * stride;
-        for (size_t k = 0; k < outputs; ++k) {
+        for (size_t k = 0; k < outputs && !is_factored(*block.layers, block.last); ++k) {
             seed_deltas(block, k, deltas + k * per_output + block.last.neuron * stride);
             block.backward(w, deltas + k * per_output);
         }
         for (const placed_layer<T>*p = block.layers, *end = p + block.depth; p != end; ++p) {
+            const bool factored = is_factored(*p, block.last);
+            if (factored && p != &block.last) {
+                // Padding must count for nothing.
+                for (T* slopes = block.slopes + p->neuron * stride; slopes != block.slopes + p[1].neuron * stride;
+                     slopes += stride)
+                    multiply<V>(slopes, slopes, block.ones, block.length);
+            }
+            const auto columns = [&](const placed_layer<T>* of) {
+                return !factored           ? deltas + of->neuron * stride
+                       : of == &block.last ? block.ones
+                                           : block.slopes + of->neuron * stride;
+            };
             for (const placed_layer<T>* q = p; q != end; ++q) {
-                const factors neurons{neuron_pairs(*p, *q), deltas + p->neuron * stride, deltas + q->neuron * stride,
-                                      outputs, per_output};
+                const factors neurons{neuron_pairs(*p, *q, block.last), columns(p), columns(q), factored ? 1 : outputs,
+                                      per_output};
                 const factors inputs{input_pairs(*p, *q), block.values + p->input * stride,
                                      block.values + q->input * stride, 1, 0};
                 add_product(neurons, inputs, block.length, scratch, sums);
@@ -81,17 +105,23 @@ struct gauss_newton {
     }
 
     /// Writes scale * J^T J into the upper triangle of a matrix.
-    static constexpr void expand(const pass& block, const T* sums, T scale, T* matrix, size_t row_length) noexcept {
+    static constexpr void expand(const pass& block, const T* w, const T* sums, T scale, T* matrix,
+                                 size_t row_length) noexcept {
+        const placed_layer<T>& last = block.last;
         for (const placed_layer<T>*p = block.layers, *end = p + block.depth; p != end; ++p) {
             for (const placed_layer<T>* q = p; q != end; ++q) {
-                const pair_list inputs = input_pairs(*p, *q);
-                for (pair_cursor pair{neuron_pairs(*p, *q)}; pair.a < p->neurons; pair.advance()) {
+                const size_t width = input_pairs(*p, *q).size();
+                const bool factored = is_factored(*p, last);
+                size_t index = 0;
+                for (pair_cursor pair{{p->neurons, q->neurons, p == q}}; pair.a < p->neurons; pair.advance(), ++index) {
+                    const size_t row = !factored || q != &last ? index : p == q ? 0 : pair.a;
+                    const T factor = factored ? scale * output_factor(last, w, *p, *q, pair.a, pair.b) : scale;
                     if (p == q)
-                        expand_within(*p, pair.a, pair.b, sums, scale, matrix, row_length);
+                        expand_within(*p, pair.a, pair.b, sums + row * width, factor, matrix, row_length);
                     else
-                        expand_between(*p, *q, pair.a, pair.b, sums, scale, matrix, row_length);
-                    sums += inputs.size();
+                        expand_between(*p, *q, pair.a, pair.b, sums + row * width, factor, matrix, row_length);
                 }
+                sums += neuron_pairs(*p, *q, last).size() * width;
             }
         }
     }
@@ -103,6 +133,17 @@ private:
         const T *left, *right;
         size_t terms, term_stride;
     };
+
+    /// What a factored block leaves out, for neuron h of p and neuron g of q.
+    static constexpr T output_factor(const placed_layer<T>& last, const T* w, const placed_layer<T>& p,
+                                     const placed_layer<T>& q, size_t h, size_t g) noexcept {
+        if (&p == &last) return h == g ? 1 : 0;
+        w += last.parameters;
+        if (&q == &last) return w[g * last.inputs + h];
+        T sum = 0;
+        for (size_t k = 0; k < last.neurons; ++k, w += last.inputs) sum += w[h] * w[g];
+        return sum;
+    }
 
     /// The last layer's deltas for output k. For a softmax they are row k of a square root of diag y - y y^T.
     static constexpr void seed_deltas(const pass& block, size_t k, T* out) noexcept {

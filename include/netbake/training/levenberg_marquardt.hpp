@@ -34,14 +34,15 @@ struct damped_search {
 
     /// Factors data * J^T J + (prior + mu) I, with data * J^T e - prior * w beside it.
     constexpr bool factor(double data, double prior, double mu) noexcept {
-        gauss_newton<V>::expand(run.problem.block, curvature, static_cast<T>(data), solver.matrix, solver.row_length);
+        gauss_newton<V>::expand(run.problem.block, run.weights, curvature, static_cast<T>(data), solver.matrix,
+                                solver.row_length);
         solver.clear_margins();
         for (size_t i = 0; i < run.size; ++i) {
             solver.matrix[i * solver.row_length + i] += static_cast<T>(prior + mu);
             solver.matrix[i * solver.row_length + run.size] =
                 static_cast<T>(data * descent[i] - prior * run.weights[i]);
         }
-        return solver.factor();
+        return solver.factor(run.problem);
     }
 
     /// Raises mu until a step lowers F from `current`, and takes that step. Returns false if mu outgrows its limit.

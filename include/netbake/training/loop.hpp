@@ -68,6 +68,7 @@ public:
             (algorithm::returns_last || algorithm::converges(trainer_)) && reason_ != stop_reason::diverged;
         copy(returned, last ? run_.weights : best_weights_, run_.size);
         training_summary summary = last ? summary_of(now) : run_.state.best;
+        if (algorithm::estimates_error(run_)) summary.error = run_.problem.error(returned, performance_of(trainer_));
         summary.epochs = now.epoch;
         summary.stopped_by = reason_;
         return summary;
@@ -121,20 +122,6 @@ private:
     bool interrupted_ = false;
     stop_reason reason_ = stop_reason::epochs;
 };
-
-template <class V, class Trainer, class T, class Samples, class OnlinePass>
-constexpr objective<V, Samples, OnlinePass> make_objective(std::span<const layer_shape> layers,
-                                                           const placed_layer<T>* placed, Samples training,
-                                                           Samples validation, OnlinePass online_pass,
-                                                           T* workspace) noexcept {
-    return {.block = {.layers = placed, .depth = layers.size(), .values = workspace},
-            .curvature_scratch = workspace + workspace_layout<V, Trainer>{layers}.curvature,
-            .online_pass = online_pass,
-            .training = training,
-            .validation = validation,
-            .size = count_parameters(layers),
-            .curvature_size = gauss_newton<V>::sum_count(layers)};
-}
 
 }  // namespace detail
 }  // namespace NETBAKE_TARGET

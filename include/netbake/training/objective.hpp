@@ -2,31 +2,21 @@
 
 #include "../detail/initialize.hpp"
 #include "../trainers.hpp"
-#include "gauss_newton.hpp"
+#include "visitor.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// What one visit to the samples adds up, besides the loss. A null pointer leaves that part out.
-template <class T>
-struct wanted_sums {
-    T* descent = nullptr;    ///< J^T e
-    T* curvature = nullptr;  ///< the sums of gauss_newton
-};
+/// A network and its samples, as the trainers see them. A typed network brings its own online step.
+template <class Visitor, class Samples, class OnlinePass>
+struct objective : Visitor {
+    using T = lane<typename Visitor::vector>;
+    using online_pass = OnlinePass;
+    using Visitor::block;
+    using Visitor::size;
 
-/// A network and its samples, as the trainers see them. Samples offer size(), input(q) and target(q).
-template <class V, class Samples, class OnlinePass>
-struct objective {
-    using vector = V;
-    using T = lane<V>;
-
-    block_pass<V> block;
-    T* curvature_scratch;
-    OnlinePass online_pass;
     Samples training, validation;
-    size_t size;  ///< the number of parameters
-    size_t curvature_size;
 
     constexpr bool uses_cross_entropy() const noexcept { return block.last.function == activation::softmax; }
     constexpr size_t residuals() const noexcept { return training.size() * block.last.neurons; }
@@ -42,27 +32,10 @@ struct objective {
         return (uses_cross_entropy() ? -1 : -2) * scale(measure, samples);
     }
 
-    /// Returns the summed loss of samples `first` to `end`.
-    template <bool WithCurvature = false, class Rows>
-    constexpr double visit(const Rows& samples, size_t first, size_t end, const T* w,
-                           wanted_sums<T> sums = {}) noexcept {
-        if (sums.descent != nullptr) fill(sums.descent, 0, size);
-        if constexpr (WithCurvature) fill(sums.curvature, 0, curvature_size);
-        double loss = 0;
-        for (; first < end; first += block.capacity) {
-            block.take(samples, first, kernels::smaller(block.capacity, end - first));
-            block.forward(w, sums.descent != nullptr);
-            loss += block.loss();
-            if (sums.descent != nullptr) block.add_descent(w, sums.descent);
-            if constexpr (WithCurvature) gauss_newton<V>::add_block(block, w, curvature_scratch, sums.curvature);
-        }
-        return loss;
-    }
-
     /// The summed loss of the training samples.
     template <bool WithCurvature = false>
     constexpr double loss(const T* w, wanted_sums<T> sums = {}) noexcept {
-        return visit<WithCurvature>(training, 0, training.size(), w, sums);
+        return this->template visit<WithCurvature>(training, 0, training.size(), w, sums);
     }
 
     constexpr double error(const T* w, performance measure) noexcept {
@@ -70,7 +43,7 @@ struct objective {
     }
 
     constexpr double validation_error(const T* w, performance measure) noexcept {
-        return visit(validation, 0, validation.size(), w) * scale(measure, validation.size());
+        return this->visit(validation, 0, validation.size(), w) * scale(measure, validation.size());
     }
 
     /// Returns the error, and stores its gradient.
@@ -128,6 +101,8 @@ struct method_defaults {
     }
     /// Whether a penalty on the weights takes the place of stopping early.
     static constexpr bool converges(const auto& /*trainer*/) noexcept { return false; }
+    /// Whether an epoch's error is only the mean over its steps.
+    static constexpr bool estimates_error(const auto& /*run*/) noexcept { return false; }
     static constexpr void begin(const auto& /*trainer*/, auto& /*run*/) noexcept {}
     static constexpr bool reached(const auto& /*trainer*/, const epoch_report& now, double goal) noexcept {
         return now.error <= goal;

@@ -1,4 +1,4 @@
-#include "inference/cases.hpp"
+#include "support/cases.hpp"
 
 #include <cmath>
 #include <netbake/detail/initialize.hpp>
@@ -74,7 +74,7 @@ std::vector<std::string> drawn_shapes(std::size_t count, std::uint64_t seed) {
     return shapes;
 }
 
-inference_case::inference_case(std::string written_shape) : shape(std::move(written_shape)) {
+network_case::network_case(std::string written_shape, std::size_t rows) : shape(std::move(written_shape)) {
     detail::random_stream random{1};
     const auto draw = [&](std::vector<double>& values, std::size_t count, double bound) {
         while (count-- > 0) values.push_back(rounded_to_float(bound * random.symmetric()));
@@ -84,11 +84,11 @@ inference_case::inference_case(std::string written_shape) : shape(std::move(writ
         draw(stack.parameters, layer.weight_count(), std::sqrt(6 / static_cast<double>(layer.inputs)));
         draw(stack.parameters, layer.neurons, 0.25);
     }
-    draw(inputs, case_rows * stack.layers.front().inputs, 1);
+    draw(inputs, rows * stack.layers.front().inputs, 1);
     expected = evaluate(to_graph(stack), inputs);
 }
 
-double inference_case::output_range() const {
+double network_case::output_range() const {
     const std::size_t outputs = stack.layers.back().neurons;
     double widest = 0;
     for (std::size_t k = 0; k < outputs; ++k) {

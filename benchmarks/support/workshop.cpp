@@ -1,4 +1,4 @@
-#include "inference/workshop.hpp"
+#include "support/workshop.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -48,13 +48,13 @@ workshop::workshop(const fs::path& root, toolchain tools)
                                                           name_in(precision_names, tools_.number_type)))),
       rules_(fmt::format(ninja_rules, tools_.compiler, tools_.flags, NETBAKE_CONTENDER_INCLUDES)) {}
 
-fs::path workshop::folder_of(const inference_case& subject) const { return folder_ / plain_name(subject.shape); }
+fs::path workshop::folder_of(const network_case& subject) const { return folder_ / plain_name(subject.shape); }
 
-void workshop::provide(const inference_case& subject, const std::string& file, const std::string& text) const {
+void workshop::provide(const network_case& subject, const std::string& file, const std::string& text) const {
     write_if_changed(folder_of(subject) / file, text);
 }
 
-void workshop::order(const inference_case& subject, const recipe& contender) {
+void workshop::order(const network_case& subject, const recipe& contender) {
     std::string layers;
     for (const layer_shape& layer : subject.stack.layers) {
         layers += fmt::format("{{{},{},netbake::activation::{}}},", layer.inputs, layer.neurons,
@@ -76,22 +76,12 @@ void workshop::build() const {
     }
 }
 
-void* workshop::find(const inference_case& subject, const recipe& source, const char* symbol) const {
+void* workshop::address_of(const network_case& subject, const recipe& source, const char* symbol) const {
     const fs::path file = folder_of(subject) / (plain_name(source.name) + ".so");
     void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     void* const address = library == nullptr ? nullptr : dlsym(library, symbol);
     if (address == nullptr) throw error(dlerror());
     return address;
-}
-
-std::span<const way> workshop::load(const inference_case& subject, const recipe& contender) const {
-    std::span<const way> ways;
-    reinterpret_cast<decltype(&enter)>(find(subject, contender, "enter"))(subject.stack.parameters.data(), &ways);
-    return ways;
-}
-
-const hardware_probes& workshop::load_probes(const inference_case& subject, const recipe& source) const {
-    return *static_cast<const hardware_probes*>(find(subject, source, "probes"));
 }
 
 }  // namespace netbake::benchmarks

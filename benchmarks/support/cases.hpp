@@ -18,14 +18,14 @@ std::vector<std::string> listed_shapes();
 /// 1 to 512 inputs, 1 to 6 layers, any width and every activation in turn.
 std::vector<std::string> drawn_shapes(std::size_t count, std::uint64_t seed);
 
-struct inference_case {
+struct network_case {
     std::string shape;
     generator::layer_stack stack{};
     std::vector<double> inputs{};
     std::vector<double> expected{};
 
     /// Weights and inputs are exact in float, so both precisions run the same network.
-    explicit inference_case(std::string written_shape);
+    explicit network_case(std::string written_shape, std::size_t rows = case_rows);
 
     /// From the least to the largest value of the output that varies most.
     double output_range() const;

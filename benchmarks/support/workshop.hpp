@@ -5,8 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "inference/cases.hpp"
-#include "inference/entry.hpp"
+#include "support/cases.hpp"
 
 namespace netbake::benchmarks {
 
@@ -29,19 +28,22 @@ public:
     workshop(const std::filesystem::path& root, toolchain tools);
 
     /// The folder that holds a case's files, which is also on its contenders' include path.
-    std::filesystem::path folder_of(const inference_case& subject) const;
+    std::filesystem::path folder_of(const network_case& subject) const;
 
     /// Leaves a file alone if it already has this text.
-    void provide(const inference_case& subject, const std::string& file, const std::string& text) const;
+    void provide(const network_case& subject, const std::string& file, const std::string& text) const;
 
-    void order(const inference_case& subject, const recipe& contender);
+    void order(const network_case& subject, const recipe& contender);
     void build() const;
-    std::span<const way> load(const inference_case& subject, const recipe& contender) const;
 
-    const hardware_probes& load_probes(const inference_case& subject, const recipe& source) const;
+    /// A function or constant with C linkage in a contender that has been built.
+    template <class T>
+    T* find(const network_case& subject, const recipe& source, const char* symbol) const {
+        return reinterpret_cast<T*>(address_of(subject, source, symbol));
+    }
 
 private:
-    void* find(const inference_case& subject, const recipe& source, const char* symbol) const;
+    void* address_of(const network_case& subject, const recipe& source, const char* symbol) const;
 
     toolchain tools_;
     std::filesystem::path folder_;
