@@ -64,9 +64,11 @@ double cost_of_jacobian(const training_problem& problem) {
 
 /// Each contender's best microseconds for a pass, as they take turns.
 std::vector<double> time_passes(std::span<const contender> field, const training_problem& problem, work kind,
-                                std::size_t rounds) {
+                                std::size_t rounds, std::size_t epochs_if_large = 3) {
     const bool is_large = cost_of_jacobian(problem) > 1e8;
-    const std::size_t epochs = kind == work::trainlm ? (is_large ? 3 : 10) : problem.rows > 5000 ? 10 : 30;
+    const std::size_t epochs = kind == work::trainlm ? (is_large ? epochs_if_large : 10)
+                               : problem.rows > 5000 ? 10
+                                                     : 30;
     std::vector<double> best(field.size(), HUGE_VAL);
     for (std::size_t round = 0; round < (is_large ? 2 : problem.rows < 1000 ? 10 * rounds : rounds); ++round) {
         for (std::size_t k = 0; k < field.size(); ++k) {
@@ -119,7 +121,8 @@ void print_named_table(const std::string& name, const options& given, const work
     if (name == "threads") {
         return print_table("trainlm, us per Jacobian", {"2 threads", "1 thread"}, problems, [&](const auto& problem) {
             const std::array field{engine(problem, 2), engine(problem, 1)};
-            return cost_of_jacobian(problem) < 2e7 ? times{} : time_passes(field, problem, work::trainlm, given.rounds);
+            return cost_of_jacobian(problem) < 1e8 ? times{}
+                                                   : time_passes(field, problem, work::trainlm, given.rounds, 10);
         });
     }
     if (name == "goal") {

@@ -9,16 +9,18 @@ namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// Replaces `length` net inputs by their activations, and stores the slopes if asked.
+/// Replaces the net inputs in some columns by their activations, and stores the slopes if asked.
 template <class T>
-using column_activation = void (*)(T* values, T* slopes, size_t length) noexcept;
+using column_activation = void (*)(T* values, T* slopes, size_t length, size_t columns, size_t stride) noexcept;
 
 template <class V, class Formula, class T = lane<V>>
-constexpr void activate_column(T* values, T* slopes, size_t length) noexcept {
-    for (size_t r = 0; r < length; r += lanes_in<V>) {
-        const V s = load<V>(values + r), a = Formula{}.value(s);
-        store(values + r, a);
-        if (slopes != nullptr) store(slopes + r, Formula{}.slope(s, a));
+constexpr void activate_column(T* values, T* slopes, size_t length, size_t columns, size_t stride) noexcept {
+    for (size_t start = 0; columns-- > 0; start += stride) {
+        for (size_t r = start; r < start + length; r += lanes_in<V>) {
+            const V s = load<V>(values + r), a = Formula{}.value(s);
+            store(values + r, a);
+            if (slopes != nullptr) store(slopes + r, Formula{}.slope(s, a));
+        }
     }
 }
 
@@ -104,9 +106,7 @@ struct block_pass {
             values + layer.input * stride, layer.inputs, length, stride,
             [=](size_t n, size_t r, V sum)
                 NETBAKE_INLINE { store(out + n * stride + r, bias != nullptr ? sum + bias[n] : sum); });
-        for (size_t n = 0; n < layer.neurons; ++n) {
-            layer.activate(out + n * stride, with_slopes ? slopes + (layer.neuron + n) * stride : nullptr, length);
-        }
+        layer.activate(out, with_slopes ? slopes + layer.neuron * stride : nullptr, length, layer.neurons, stride);
     }
 
     constexpr void forward(const T* w, bool with_slopes) noexcept {

@@ -62,7 +62,11 @@ struct cholesky {
         for (size_t j = n; j-- > 0;) x[j] = matrix[j * row_length + n];
         for (size_t j = n; j-- > 0;) {
             const T* row = matrix + j * row_length;
-            x[j] = (x[j] - dot<V>(row + j + 1, x + j + 1, n - j - 1)) * row[j];
+            // A vector of the newest unknowns would stall on their stores.
+            const size_t older = kernels::smaller(j + 1 + lanes, n);
+            T rest = x[j] - dot<V>(row + older, x + older, n - older);
+            for (size_t k = older; --k > j;) rest -= row[k] * x[k];
+            x[j] = rest * row[j];
         }
     }
 

@@ -38,8 +38,8 @@ template <class V, class T = lane<V>>
 struct gauss_newton {
     using pass = block_pass<V>;
     static constexpr size_t lanes = lanes_in<V>, stride = pass::stride;
-    /// The pair tables are built in pieces of this many columns, so that they stay in the cache.
-    static constexpr size_t piece = lanes == 1 ? 12 : 96;
+    /// The shorter pair table is built in pieces for the second-level cache, and the longer in pieces for the first.
+    static constexpr size_t long_piece = lanes == 1 ? 12 : 192, short_piece = 12;
 
     /// Whether the blocks of p with itself and later layers leave out the output layer's weights.
     template <class Layer>
@@ -69,12 +69,14 @@ struct gauss_newton {
 
     static constexpr size_t scratch_size(std::span<const layer_shape> shapes) noexcept {
         const size_t delta_sets = is_factored(shapes.front(), shapes.back()) ? 0 : shapes.back().neurons;
-        return (2 * piece + delta_sets * count_neurons(shapes)) * stride;
+        return (table_columns(shapes) + delta_sets * count_neurons(shapes)) * stride;
     }
 
     /// After the block's `loss`: adds its share to the sums.
     static constexpr void add_block(const pass& block, const T* w, T* scratch, T* sums) noexcept {
-        T* deltas = scratch + 2 * piece * stride;
+        T* deltas = std::exchange(
+            scratch,
+            scratch + (is_factored(*block.layers, block.last) ? 0 : block.last.neurons * block.neurons * stride));
         const size_t outputs = block.last.neurons, per_output = block.neurons * stride;
         for (size_t k = 0; k < outputs && !is_factored(*block.layers, block.last); ++k) {
             seed_deltas(block, k, deltas + k * per_output + block.last.neuron * stride);
@@ -127,6 +129,14 @@ struct gauss_newton {
     }
 
 private:
+    static constexpr size_t table_columns(std::span<const layer_shape> shapes) noexcept {
+        size_t widest = 0;
+        for (const layer_shape& layer : shapes)
+            widest =
+                kernels::larger(widest, kernels::smaller(kernels::larger(layer.inputs + 1, layer.neurons), long_piece));
+        return short_piece + kernels::smaller(widest * widest, long_piece);
+    }
+
     /// A pair table before it is built: entry (a, b) is the sum over its terms of left column a times right column b.
     struct factors {
         pair_list pairs;
@@ -176,17 +186,20 @@ private:
 
     static constexpr void add_product(const factors& neurons, const factors& inputs, size_t length, T* scratch,
                                       T* sums) noexcept {
-        const size_t height = neurons.pairs.size(), width = inputs.pairs.size();
-        T *left = scratch, *right = scratch + piece * stride;
-        pair_cursor neuron_pair{neurons.pairs};
-        for (size_t a = 0; a < height; a += piece) {
-            const size_t rows = kernels::smaller(piece, height - a);
-            build_piece(neurons, neuron_pair, rows, length, left);
-            pair_cursor input_pair{inputs.pairs};
-            for (size_t b = 0; b < width; b += piece) {
-                const size_t columns = kernels::smaller(piece, width - b);
-                if (a == 0 || width > piece) build_piece(inputs, input_pair, columns, length, right);
-                add_dots<V>(sums + a * width + b, width, left, rows, right, columns, length, stride);
+        const size_t width = inputs.pairs.size();
+        const bool keeps_neurons = neurons.pairs.size() < width;
+        const factors &kept = keeps_neurons ? neurons : inputs, &passing = keeps_neurons ? inputs : neurons;
+        T *few = scratch, *many = scratch + short_piece * stride;
+        pair_cursor kept_pair{kept.pairs};
+        for (size_t a = 0; a < kept.pairs.size(); a += long_piece) {
+            const size_t held = kernels::smaller(long_piece, kept.pairs.size() - a);
+            build_piece(kept, kept_pair, held, length, many);
+            pair_cursor passing_pair{passing.pairs};
+            for (size_t b = 0; b < passing.pairs.size(); b += short_piece) {
+                const size_t count = kernels::smaller(short_piece, passing.pairs.size() - b);
+                build_piece(passing, passing_pair, count, length, few);
+                keeps_neurons ? add_dots<V>(sums + a * width + b, width, many, held, few, count, length, stride)
+                              : add_dots<V>(sums + b * width + a, width, few, count, many, held, length, stride);
             }
         }
     }

@@ -10,11 +10,11 @@ namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// Calls f(size, first) on tiles that cover `count` items: of Size, then of half that, and so on.
+/// Calls f(size, first) on tiles that cover `count` items: of Size, then of the powers of two below it.
 template <size_t Size, class F>
 NETBAKE_INLINE constexpr void cover(size_t count, F f, size_t first = 0) noexcept {
     for (; first + Size <= count; first += Size) f(kernels::fixed<Size>{}, first);
-    if constexpr (Size > 1) cover<Size / 2>(count, f, first);
+    if constexpr (Size > 1) cover<(Size == 6 ? 4 : Size / 2)>(count, f, first);
 }
 
 /// For each n < outputs and each vector r of a column, calls finish(n, r, sum over i of weight(n, i) * in[i][r]).
@@ -72,9 +72,13 @@ NETBAKE_INLINE constexpr void add_dots_tile(T* out, size_t out_stride, const T* 
     constexpr size_t lanes = lanes_in<V>, count = Height * Width;
     V sums[count]{};
     for (size_t r = 0; r < length; r += lanes) {
+        V across[Width], down{};
         NETBAKE_UNROLL
-        for (size_t k = 0; k < count; ++k)
-            sums[k] += load<V>(left + k / Width * stride + r) * load<V>(right + k % Width * stride + r);
+        for (size_t k = 0; k < count; ++k) {
+            if (k < Width) across[k] = kernels::held<(Height > 1)>(load<V>(right + k * stride + r));
+            if (k % Width == 0) down = kernels::held<(Width > 1)>(load<V>(left + k / Width * stride + r));
+            sums[k] = kernels::plain_product::multiply_add<(count > 8)>(down, across[k % Width], sums[k]);
+        }
     }
     T totals[kernels::round_up(count, lanes)];
     NETBAKE_UNROLL
@@ -98,12 +102,15 @@ constexpr void add_dots(T* out, size_t out_stride, const T* left, size_t left_co
                 right[k / length % right_count * stride + k % length];
         return;
     }
-    cover<4>(right_count, [&]<size_t Width>(kernels::fixed<Width>, size_t b) NETBAKE_INLINE {
-        constexpr size_t tallest = kernels::register_count == 32 ? 6 : Width == 4 ? 2 : 4;
-        cover<tallest>(left_count, [&]<size_t Height>(kernels::fixed<Height>, size_t a) NETBAKE_INLINE {
-            add_dots_tile<V, Height, Width>(out + a * out_stride + b, out_stride, left + a * stride, right + b * stride,
-                                            length, stride);
-        });
+    constexpr bool has_32 = kernels::register_count == 32;
+    cover<has_32 ? 6 : 4>(left_count, [&]<size_t Height>(kernels::fixed<Height>, size_t a) NETBAKE_INLINE {
+        cover<(Height == 1            ? 8
+               : has_32 || Height < 4 ? 4
+                                      : 2)>(
+            right_count, [&]<size_t Width>(kernels::fixed<Width>, size_t b) NETBAKE_INLINE {
+                add_dots_tile<V, Height, Width>(out + a * out_stride + b, out_stride, left + a * stride,
+                                                right + b * stride, length, stride);
+            });
     });
 }
 

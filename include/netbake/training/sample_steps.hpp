@@ -102,7 +102,7 @@ private:
 
     NETBAKE_INLINE static void activate(const parts& own) noexcept {
         if (own.layer->function == activation::purelin || own.layer->function == activation::softmax) return;
-        own.layer->activate(own.values, own.slopes, own.width);
+        own.layer->activate(own.values, own.slopes, own.width, 1, 0);
     }
 
     NETBAKE_INLINE static void weigh_inputs(const parts& own, const T* x) noexcept {
