@@ -53,7 +53,7 @@ std::string constants_text(const program& code) {
                 "    // {}\n    {},\n", array.member,
                 array.holds_words ? word_list(array.values, 4) : number_list(array.values, code.arithmetic, 4));
         }
-        text += "};\n\n";
+        text += each.parameters.empty() ? "};\n\n" : fmt::format("    {},\n}};\n\n", each.parameters);
     }
     if (!text.empty()) text.pop_back();
     return text;
@@ -128,7 +128,7 @@ std::vector<std::string_view> kernel_headers(const program& code) {
     if (narrows) headers.insert(headers.end(), {"integer_product.hpp", "narrow.hpp"});
     if (narrows && code.by_columns) headers.emplace_back("narrow_columns.hpp");
     if (converts) headers.emplace_back("mixed.hpp");
-    headers.emplace_back("dual.hpp");
+    headers.insert(headers.end(), {"dual.hpp", "functions.hpp", "branches.hpp", "norms.hpp"});
     return headers;
 }
 

@@ -11,13 +11,6 @@
 namespace netbake::generator {
 namespace {
 
-std::string formula_name(const dense_op& op, precision arithmetic) {
-    const std::string_view name =
-        name_in(activation_names, op.function == activation::softmax ? activation::purelin : op.function);
-    const bool has_float_form = op.function == activation::tansig && arithmetic == precision::f32;
-    return fmt::format("{}{}", op.cheap.is_rough ? "rough_" : has_float_form ? "float_" : "", name);
-}
-
 std::vector<double> packed(kernels::packing layout, const std::vector<double>& rows) {
     std::vector<double> weights(layout.weight_count());
     detail::pack(layout, rows.data(), weights.data());
@@ -53,18 +46,29 @@ std::vector<number_array> integer_arrays(const dense_op& op, layer_shape shape, 
 
 }  // namespace
 
+std::string formula_name(activation function, precision arithmetic, bool is_rough) {
+    const std::string_view name =
+        name_in(activation_names, function == activation::softmax ? activation::purelin : function);
+    const bool has_float_form = function == activation::tansig && arithmetic == precision::f32;
+    return fmt::format("{}{}", is_rough ? "rough_" : has_float_form ? "float_" : "", name);
+}
+
 constant packed_layer(const dense_op& op, layer_shape shape, precision arithmetic, std::string_view number) {
     const std::size_t bytes = bytes_of(arithmetic), terms = op.cheap.terms;
     const layer_shape words{kernels::divide_up(shape.inputs, terms), shape.neurons, shape.function};
     const kernels::packing layout{words.inputs, words.neurons, detail::plan_group(words, bytes), bytes};
-    const std::string sizes = fmt::format("{}, {}, {}", shape.inputs, shape.neurons, formula_name(op, arithmetic));
+    const std::string sizes = fmt::format("{}, {}, {}", shape.inputs, shape.neurons,
+                                          formula_name(op.function, arithmetic, op.cheap.is_rough));
+    const std::string alpha = op.alpha ? fmt::format("{{{:#}}}", *op.alpha) : "";
     if (terms > 1) {
         return {.type = fmt::format("narrow_layer<{}, {}, {}, {}>", sizes, terms, layout.group,
                                     op.cheap.has_bounded_inputs),
-                .arrays = integer_arrays(op, shape, layout)};
+                .arrays = integer_arrays(op, shape, layout),
+                .parameters = alpha};
     }
     return {.type = fmt::format("dense_layer<{}, {}, {}>", number, sizes, layout.group),
-            .arrays = {{"weights", packed(layout, op.weights)}, {"bias", padded(op.bias, layout.bias_count())}}};
+            .arrays = {{"weights", packed(layout, op.weights)}, {"bias", padded(op.bias, layout.bias_count())}},
+            .parameters = alpha};
 }
 
 }  // namespace netbake::generator

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <netbake/detail/plan.hpp>
 
 #include <fmt/format.h>
@@ -34,8 +35,22 @@ void check_fits(const graph& network, precision number_type, std::string_view re
                    scaling != nullptr && !remark.empty()) {
             for (const auto* values : {&scaling->offset, &scaling->gain, &scaling->shift})
                 check_fits(*values, number_type, "the scaling");
+        } else if (const auto* const row = std::get_if<constant_op>(&each.op)) {
+            check_fits(row->values, number_type, "a constant");
         }
     }
+}
+
+/// A tile of columns is 256 bytes deep, and a call has 128 KiB of stack.
+constexpr std::size_t most_column_widths = 448;
+
+bool can_run_by_columns(const graph& network) {
+    return std::ranges::none_of(network.nodes, [](const node& each) {
+        const auto* const op = std::get_if<function_op>(&each.op);
+        return std::holds_alternative<norm_op>(each.op) || std::holds_alternative<pick_op>(each.op) ||
+               std::holds_alternative<join_op>(each.op) || std::holds_alternative<constant_op>(each.op) ||
+               (op != nullptr && op->kind == function::log_softmax);
+    });
 }
 
 class lowering {
@@ -59,7 +74,16 @@ private:
         std::size_t buffer = 0;
     };
 
-    const std::string& operand(const node& current) const { return values_[current.operands.front()].name; }
+    const std::string& operand(const node& current, std::size_t k = 0) const {
+        return values_[current.operands[k]].name;
+    }
+
+    std::string numbered(const std::string& stem) { return fmt::format("{}{}", stem, ++counts_[stem]); }
+
+    std::string add_constant(const std::string& stem, constant numbers) {
+        numbers.name = numbered(stem);
+        return out_.constants.emplace_back(std::move(numbers)).name;
+    }
 
     value add_call(std::string result, std::string kernel, std::vector<std::string> arguments, std::size_t width) {
         const auto buffer = static_cast<std::size_t>(std::ranges::find(is_taken_, false) - is_taken_.begin());
@@ -79,13 +103,13 @@ private:
 
     value add(const affine_op& op, const node& current) {
         const bool centres = op.only_subtracts();
-        const std::string kind = centres ? "centring" : "scaling", name = fmt::format("{}{}", kind, ++scalings_);
+        const std::string kind = centres ? "centring" : "scaling";
         std::vector<number_array> arrays{{"offset", op.offset}};
         if (!centres) arrays.insert(arrays.end(), {{"gain", op.gain}, {"shift", op.shift}});
-        out_.constants.push_back(
-            {{}, fmt::format("{}<{}, {}>", kind, out_.number_name(), current.width), name, std::move(arrays)});
-        return add_call(fmt::format("{}{}", centres ? "centred" : "scaled", scalings_), "each",
-                        {name, operand(current)}, current.width);
+        const std::string name = add_constant(
+            kind,
+            {.type = fmt::format("{}<{}, {}>", kind, out_.number_name(), current.width), .arrays = std::move(arrays)});
+        return add_call(numbered(centres ? "centred" : "scaled"), "each", {name, operand(current)}, current.width);
     }
 
     value add(const dense_op& op, const node& current) {
@@ -114,11 +138,73 @@ private:
         return result;
     }
 
+    value apply(const node& current, std::string_view formula, const std::string& parameters) {
+        return add_call(numbered("applied"), "each",
+                        {fmt::format("applying<{}>{{{}}}", formula, parameters), operand(current)}, current.width);
+    }
+
+    value add(const activation_op& op, const node& current) {
+        if (op.function == activation::softmax)
+            return add_call(numbered("softened"), "softmax", {operand(current)}, current.width);
+        return apply(current, formula_name(op.function, out_.arithmetic),
+                     op.alpha ? fmt::format("{{{:#}}}", *op.alpha) : "");
+    }
+
+    value add(const function_op& op, const node& current) {
+        if (op.kind == function::log_softmax)
+            return add_call(numbered("log_shares"), "log_softmax", {operand(current)}, current.width);
+        constexpr std::array formulas{"clip",          "gelu_tanh", "natural_exp",    "natural_log",
+                                      "positive_root", "one_over",  "error_function", "absolute_value"};
+        const double most =
+            out_.arithmetic == precision::f32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+        return apply(current, formulas.at(static_cast<std::size_t>(op.kind)),
+                     op.kind == function::clip ? fmt::format("{{{:#}, {:#}}}", std::clamp(op.low, -most, most),
+                                                             std::clamp(op.high, -most, most))
+                                               : "");
+    }
+
+    value add(const norm_op& op, const node& current) {
+        return add_call(numbered("normalised"), "normalise",
+                        {fmt::format("normalising{{{:#}, {}}}", op.epsilon, op.centres), operand(current)},
+                        current.width);
+    }
+
+    value add(const add_op&, const node& current) {
+        return add_call(numbered("sum"), "each_pair", {"adding{}", operand(current), operand(current, 1)},
+                        current.width);
+    }
+
+    value add(const multiply_op&, const node& current) {
+        return add_call(numbered("product"), "each_pair", {"multiplying{}", operand(current), operand(current, 1)},
+                        current.width);
+    }
+
+    value add(const pick_op& op, const node& current) {
+        const std::string places =
+            add_constant("places", {.type = fmt::format("picking<{}>", current.width),
+                                    .arrays = {{"from", {op.from.begin(), op.from.end()}, true}}});
+        return add_call(numbered("picked"), "pick", {places, operand(current)}, current.width);
+    }
+
+    value add(const join_op&, const node& current) {
+        const std::size_t first = out_.network.nodes[current.operands[0]].width;
+        return add_call(numbered("joined"), fmt::format("join<{}, {}>", first, current.width - first),
+                        {operand(current), operand(current, 1)}, current.width);
+    }
+
+    value add(const constant_op& op, const node& current) {
+        const std::string row =
+            add_constant("constants", {.type = fmt::format("constant_row<{}, {}>", out_.number_name(), current.width),
+                                       .arrays = {{"values", op.values}}});
+        return add_call(numbered("repeated"), "repeat_row", {row}, current.width);
+    }
+
     program& out_;
+    std::map<std::string, std::size_t> counts_;
     std::vector<std::size_t> readers_;
     std::vector<value> values_;
     std::vector<bool> is_taken_;
-    std::size_t layers_ = 0, scalings_ = 0;
+    std::size_t layers_ = 0;
 };
 
 }  // namespace
@@ -135,9 +221,14 @@ program lower_simplified(graph network, precision number_type, precision arithme
         const auto* const layer = std::get_if<dense_op>(&each.op);
         return layer != nullptr && layer->cheap.terms > 1;
     });
-    result.by_columns = detail::plan_by_columns(dense_shapes(result.network), bytes_of(arithmetic),
+    result.by_columns = can_run_by_columns(result.network) &&
+                        detail::plan_by_columns(dense_shapes(result.network), bytes_of(arithmetic),
                                                 static_cast<std::size_t>(in_integers));
     lowering(result).run();
+    if (result.by_columns && measure_footprint(result).working_bytes > most_column_widths * bytes_of(arithmetic)) {
+        result = {std::move(result.network), number_type, arithmetic};
+        lowering(result).run();
+    }
     return result;
 }
 

@@ -20,7 +20,8 @@ struct constant {
     std::string comment{};
     std::string type;
     std::string name{};
-    std::vector<number_array> arrays;
+    std::vector<number_array> arrays{};
+    std::string parameters{};  ///< the text of a last member, which is no array
 };
 
 /// result = kernel(pass, arguments..., buffer)

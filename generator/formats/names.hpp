@@ -26,6 +26,18 @@ inline constexpr auto activation_names = std::to_array<named<activation>>({
     {"sigmoid", activation::logsig},
 });
 
+inline constexpr auto function_names = std::to_array<named<function>>({
+    {"clip", function::clip},
+    {"gelu_tanh", function::gelu_tanh},
+    {"exp", function::exp},
+    {"log", function::log},
+    {"sqrt", function::sqrt},
+    {"reciprocal", function::reciprocal},
+    {"erf", function::erf},
+    {"abs", function::abs},
+    {"log_softmax", function::log_softmax},
+});
+
 inline constexpr auto precision_names = std::to_array<named<precision>>({
     {"f32", precision::f32},
     {"f64", precision::f64},

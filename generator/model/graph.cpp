@@ -4,6 +4,15 @@
 
 namespace netbake::generator {
 
+affine_op affine_op::uniform(std::size_t width, double gain, double shift) {
+    return {std::vector(width, 0.0), std::vector(width, gain), std::vector(width, shift)};
+}
+
+node_id graph::add(operation op, std::vector<node_id> operands, std::size_t width) {
+    nodes.push_back({std::move(op), std::move(operands), width});
+    return output();
+}
+
 bool affine_op::only_subtracts() const {
     return std::ranges::all_of(gain, [](double g) { return g == 1; }) &&
            std::ranges::all_of(shift, [](double s) { return s == 0; });

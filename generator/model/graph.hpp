@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -20,6 +21,7 @@ struct dense_op {
     std::vector<double> weights;
     std::vector<double> bias;  ///< empty in a bias-free layer
     activation function = activation::purelin;
+    std::optional<double> alpha{};  ///< of leaky_relu or elu, where it is not the usual one
     shortcuts cheap{};
 };
 
@@ -30,10 +32,52 @@ struct affine_op {
     std::vector<double> gain;
     std::vector<double> shift;
 
+    static affine_op uniform(std::size_t width, double gain, double shift);
+
     bool only_subtracts() const;
 };
 
-using operation = std::variant<input_op, dense_op, affine_op>;
+/// An activation that follows no dense layer.
+struct activation_op {
+    activation function = activation::purelin;
+    std::optional<double> alpha{};
+};
+
+enum class function { clip, gelu_tanh, exp, log, sqrt, reciprocal, erf, abs, log_softmax };
+
+/// A function that imported models use, and that training does not.
+struct function_op {
+    function kind = function::clip;
+    double low = -HUGE_VAL, high = HUGE_VAL;  ///< of clip
+};
+
+/// y = (x - mean) / sqrt(variance + epsilon), over the row. RMS norm takes the mean to be 0.
+struct norm_op {
+    double epsilon = 0;
+    bool centres = true;
+};
+
+/// The sum of two operands of the same width.
+struct add_op {};
+
+/// Their product, value by value.
+struct multiply_op {};
+
+/// y[k] = x[from[k]]: a slice, a reordering or a broadcast.
+struct pick_op {
+    std::vector<std::size_t> from;
+};
+
+/// Two operands, one after the other.
+struct join_op {};
+
+/// The same values for every row. It has no operand.
+struct constant_op {
+    std::vector<double> values;
+};
+
+using operation = std::variant<input_op, dense_op, affine_op, activation_op, function_op, norm_op, add_op, multiply_op,
+                               pick_op, join_op, constant_op>;
 using node_id = std::size_t;
 
 struct node {
@@ -52,8 +96,10 @@ struct graph {
     std::size_t output_count() const { return nodes.back().width; }
     node_id output() const { return nodes.size() - 1; }
 
+    node_id add(operation op, std::vector<node_id> operands, std::size_t width);
+
     /// Adds a node that takes the current output.
-    void append(operation op, std::size_t width) { nodes.push_back({std::move(op), {output()}, width}); }
+    void append(operation op, std::size_t width) { add(std::move(op), {output()}, width); }
 };
 
 inline layer_shape shape_of(const graph& network, const node& dense) {

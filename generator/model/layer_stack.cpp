@@ -5,13 +5,18 @@
 namespace netbake::generator {
 
 layer_stack to_layer_stack(const graph& network) {
-    const auto not_a_stack = [] { return error("the model is not a plain chain of dense layers"); };
+    const auto not_a_stack = [] {
+        return error("the model is not a plain chain of dense layers with the usual activations",
+                     "it can be run and baked, but not trained");
+    };
     layer_stack stack;
     for (node_id id = 1; id < network.nodes.size(); ++id) {
         const node& current = network.nodes[id];
         if (current.operands != std::vector{id - 1}) throw not_a_stack();
         const auto* const scaling = std::get_if<affine_op>(&current.op);
         if (const auto* const dense = std::get_if<dense_op>(&current.op)) {
+            const bool hides_softmax = !stack.layers.empty() && stack.layers.back().function == activation::softmax;
+            if (dense->alpha || hides_softmax) throw not_a_stack();
             stack.layers.push_back({network.nodes[id - 1].width, current.width, dense->function, !dense->bias.empty()});
             stack.parameters.insert(stack.parameters.end(), dense->weights.begin(), dense->weights.end());
             stack.parameters.insert(stack.parameters.end(), dense->bias.begin(), dense->bias.end());

@@ -8,4 +8,7 @@ namespace netbake::generator {
 /// and neurons dropped that are constant or that nothing reads. Only rounding differs.
 graph simplify(graph network);
 
+/// Joins an imported graph's small steps into dense layers. The scalings at its two ends stay apart, for training.
+graph into_layers(graph network);
+
 }  // namespace netbake::generator

@@ -79,7 +79,7 @@ std::vector<offer> offers_for(const graph& network, std::span<const double> inpu
         const auto* const op = std::get_if<dense_op>(&layer.op);
         if (op == nullptr) continue;
         const layer_shape shape = shape_of(network, layer);
-        if (has_rough_form(op->function)) {
+        if (has_rough_form(op->function) && !op->alpha) {
             offers.push_back(
                 {id, {}, detail::activation_cycles(op->function) * static_cast<double>(layer.width + 16) / 16});
         }

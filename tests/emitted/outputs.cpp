@@ -104,3 +104,16 @@ TEST_CASE("headers from the tool and from write work in the user's units") {
     CHECK(headers.fault({"g++", "-O2"}) == "");
     CHECK(headers.fault({"clang++-19", "-O0"}) == "");
 }
+
+TEST_CASE("every kind of step matches the reference, with its Jacobian") {
+    header_collection headers;
+    headers.add("steps", network_of_every_step());
+    headers.add("steps_double", network_of_every_step(), precision::f64);
+    graph residual = with_random_layers(graph(3), {{7, activation::tansig}, {3}});
+    residual.add(add_op{}, {residual.output(), 0}, 3);
+    residual.append(function_op{function::clip, 0}, 3);
+    REQUIRE(lower(residual, precision::f32).by_columns);
+    headers.add("residual", residual);
+    CHECK(headers.fault({"g++", "-O2 -march=native"}) == "");
+    CHECK(headers.fault({"clang++-19", "-O0"}) == "");
+}

@@ -1,4 +1,5 @@
 #include "passes/simplify.hpp"
+#include "passes/recognise.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -65,4 +66,27 @@ TEST_CASE("one neuron stays in a layer that is all constant") {
     graph network = with_random_layers(graph(2), {{5, logsig}, {1}});
     std::ranges::fill(weights_of(network, 1), 0);
     CHECK(simplified_shape(network) == "2-1-1");
+}
+
+TEST_CASE("evaluating and simplifying keep every kind of step right") {
+    const graph network = network_of_every_step();
+    const std::vector<double> x = random_values(50, 3), expected = reference_outputs(network, x);
+    for (const graph& form :
+         {network, simplify(network), into_layers(network), recognise_functions(network, precision::f32)})
+        CHECK(largest_difference(evaluate(form, x), expected) < 1e-13);
+}
+
+TEST_CASE("a function that is spelled out is known by what it computes, and a near miss is left alone") {
+    const auto gelu_with = [](double root_of_two) {
+        graph network(4);
+        const node_id half = network.add(affine_op::uniform(4, 0.5, 0), {0}, 4);
+        network.add(affine_op::uniform(4, 1 / root_of_two, 0), {0}, 4);
+        network.append(function_op{function::erf}, 4);
+        network.append(affine_op::uniform(4, 1, 1), 4);
+        network.add(multiply_op{}, {half, network.output()}, 4);
+        return recognise_functions(network, precision::f32);
+    };
+    REQUIRE(gelu_with(double{1.4142135F}).nodes.size() == 2);
+    CHECK(std::get<activation_op>(gelu_with(double{1.4142135F}).nodes[1].op).function == netbake::activation::gelu);
+    CHECK(gelu_with(1.414).nodes.size() == 6);
 }

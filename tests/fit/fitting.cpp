@@ -4,6 +4,7 @@
 #include "formats/json_model.hpp"
 #include "model/layer_stack.hpp"
 #include "support/failure.hpp"
+#include "support/reference.hpp"
 
 using namespace netbake;
 using namespace netbake::generator;
@@ -50,6 +51,24 @@ TEST_CASE("one seed gives one model whatever the thread count") {
         };
         CHECK(saved(1, 7) == saved(5, 7));
         CHECK(saved(1, 7) != saved(1, 8));
+    }
+}
+
+TEST_CASE("threads that share one run do not change it") {
+    const std::array<layer_shape, 2> layers{{{6, 30, activation::tansig}, {30, 2}}};
+    const std::vector<double> x = random_values(6 * std::size_t{4999}, 1), y = random_values(2 * std::size_t{4999}, 2);
+    for (const any_trainer& trainer : {any_trainer{trainlm{}}, any_trainer{trainscg{}}}) {
+        const auto trained = [&](std::size_t threads) {
+            std::vector<double> parameters = random_values(count_parameters(layers), 3);
+            const training_summary run =
+                train_parameters({layers, trainer, {.epochs = 2}, {x.data(), y.data(), 4999}, {}, threads}, parameters);
+            CHECK(run.chosen_epoch > 0);
+            CHECK(
+                run.error ==
+                Approx(trainer_error(layers, parameters, {x.data(), y.data(), 4999}, performance::mse)).epsilon(1e-12));
+            return parameters;
+        };
+        CHECK(trained(1) == trained(3));
     }
 }
 

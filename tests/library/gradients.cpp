@@ -72,3 +72,44 @@ TEST_CASE_TEMPLATE("gradients match finite differences", Network, sigmoids<float
     learn(stepped, samples[0], 1);
     CHECK(distance(stepped.parameters, expected) < tolerance);
 }
+
+TEST_CASE_TEMPLATE("an online epoch is `learn` on each sample in turn", Network, sigmoids<double>, rectifiers<float>,
+                   looped_classifier<double>) {
+    const auto samples = random_samples<Network>(9);
+    Network stepped = Network::random(3);
+    const Network trained = train(stepped, samples, online{.lr = 0.05}, {.epochs = 2}).net;
+    for (std::size_t k = 0; k < 2 * samples.size(); ++k)
+        learn(stepped, samples[k % samples.size()], typename Network::scalar(0.05));
+    CHECK(distance(trained.parameters, stepped.parameters) < (sizeof(typename Network::scalar) == 4 ? 1e-5 : 1e-13));
+}
+
+template <std::size_t Outputs>
+using shallow = network<double, input<3>, dense<13, tansig>, dense<Outputs>>;
+
+TEST_CASE_TEMPLATE("a trainlm step solves the normal equations of the Jacobian", Network, shallow<1>, shallow<4>,
+                   sigmoids<double>, network<double, input<3>, dense<2>>) {
+    const Network net = Network::random(3);
+    const auto samples = random_samples<Network>(141);
+    double mu = 0;
+    const Network stepped = train(net, samples, trainlm{.mu = 1, .performance = performance::sse}, {.epochs = 1},
+                                  on_epoch([&](const epoch_report& state) { mu = state.mu * 10; }))
+                                .net;
+    exact_values w = widened(net.parameters), residual(w.size());
+    for (std::size_t i = 0; i < w.size(); ++i) residual[i] = mu * (stepped.parameters[i] - w[i]);
+    for (const auto& sample : samples) {
+        const exact_values y = exact_outputs(Network::layers, w, widened(sample.input));
+        std::vector<exact_values> slopes;
+        for (long double& weight : w) {
+            weight += 1e-9L;
+            slopes.push_back(exact_outputs(Network::layers, w, widened(sample.input)));
+            weight -= 1e-9L;
+        }
+        for (std::size_t k = 0; k < y.size(); ++k) {
+            long double miss = y[k] - sample.target[k];
+            for (std::size_t i = 0; i < w.size(); ++i)
+                miss += (slopes[i][k] - y[k]) * 1e9L * (stepped.parameters[i] - w[i]);
+            for (std::size_t i = 0; i < w.size(); ++i) residual[i] += (slopes[i][k] - y[k]) * 1e9L * miss;
+        }
+    }
+    CHECK(distance(residual, exact_values(w.size())) < 1e-5);
+}

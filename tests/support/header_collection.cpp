@@ -57,7 +57,12 @@ void header_collection::expect_reference(const std::string& name, const model& s
     if (slope_tolerance == 0) return;
     x.resize(slope_rows * width);
     calls_ += fmt::format("RUN_JACOBIAN({}, {})\n", name, slope_rows);
-    expected_.push_back({name + ".jacobian", reference_slopes(source.network, x), slope_tolerance});
+    numbers slopes = reference_slopes(source.network, x);
+    // An output that the NaN does not reach keeps slopes that differences cannot find.
+    if (!std::ranges::all_of(reference_outputs(source.network, std::span(x).last(width)),
+                             [](double y) { return std::isnan(y); }))
+        slopes.resize(slopes.size() / slope_rows * (slope_rows - 1));
+    expected_.push_back({name + ".jacobian", slopes, slope_tolerance});
     expected_.push_back({name + ".jacobian_outputs", reference_outputs(source.network, x), tolerance});
 }
 
@@ -85,6 +90,7 @@ std::string header_collection::fault(const toolchain& tools) const {
         const std::string bytes = read(file);
         numbers got(bytes.size() / sizeof(double));
         std::memcpy(got.data(), bytes.data(), bytes.size());
+        if (file.ends_with(".jacobian")) got.resize(values.size());
         if (const double off = largest_difference(got, values); off > tolerance)
             return fmt::format("{} {}: {} is off by {}, not {}", tools.compiler, tools.flags, file, off, tolerance);
     }

@@ -12,7 +12,7 @@ namespace {
 using namespace generator;
 using row = std::vector<double>;
 
-double activate(activation kind, double s) {
+double activate(activation kind, double s, std::optional<double> alpha) {
     if (std::isnan(s)) return s;
     const double not_minus_infinity = std::max(s, std::numeric_limits<double>::lowest());
     switch (kind) {
@@ -20,8 +20,8 @@ double activate(activation kind, double s) {
     case activation::logsig: return 1 / (1 + std::exp(-s));
     case activation::bipolar: return std::tanh(s / 2);
     case activation::relu: return std::max(s, 0.0);
-    case activation::leaky_relu: return s < 0 ? 0.01 * s : s;
-    case activation::elu: return s < 0 ? std::expm1(s) : s;
+    case activation::leaky_relu: return s < 0 ? alpha.value_or(0.01) * s : s;
+    case activation::elu: return s < 0 ? alpha.value_or(1) * std::expm1(s) : s;
     case activation::silu: return not_minus_infinity / (1 + std::exp(-s));
     case activation::gelu: return not_minus_infinity / 2 * std::erfc(-s / std::numbers::sqrt2);
     case activation::softplus: return std::max(s, 0.0) + std::log1p(std::exp(-std::abs(s)));
@@ -39,23 +39,81 @@ row softmax(row y) {
     return y;
 }
 
-row compute(const input_op&, const row& x, std::size_t) { return x; }
+row compute(const input_op&, const row& x, const row&, std::size_t) { return x; }
 
-row compute(const dense_op& op, const row& x, std::size_t width) {
+row compute(const dense_op& op, const row& x, const row&, std::size_t width) {
     row y(width);
     for (std::size_t n = 0; n < width; ++n) {
         double sum = op.bias.empty() ? 0 : op.bias[n];
         for (std::size_t i = 0; i < x.size(); ++i) sum += op.weights[n * x.size() + i] * x[i];
-        y[n] = activate(op.function, sum);
+        y[n] = activate(op.function, sum, op.alpha);
     }
     return op.function == activation::softmax ? softmax(y) : y;
 }
 
-row compute(const affine_op& op, const row& x, std::size_t width) {
+row compute(const affine_op& op, const row& x, const row&, std::size_t width) {
     row y(width);
     for (std::size_t i = 0; i < width; ++i) y[i] = (x[i] - op.offset[i]) * op.gain[i] + op.shift[i];
     return y;
 }
+
+row compute(const activation_op& op, row x, const row&, std::size_t) {
+    for (double& value : x) value = activate(op.function, value, op.alpha);
+    return op.function == activation::softmax ? softmax(x) : x;
+}
+
+double apply(const function_op& op, double s) {
+    switch (op.kind) {
+    case function::clip: return std::min(std::max(s, op.low), op.high);
+    case function::gelu_tanh:
+        return s / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (s + 0.044715 * s * s * s)));
+    case function::exp: return std::exp(s);
+    case function::sqrt: return std::sqrt(s);
+    case function::reciprocal: return 1 / s;
+    case function::erf: return std::erf(s);
+    case function::abs: return std::abs(s);
+    case function::log:
+    case function::log_softmax: break;
+    }
+    return std::log(s);
+}
+
+row compute(const function_op& op, row x, const row&, std::size_t) {
+    if (op.kind == function::log_softmax) x = softmax(x);
+    for (double& value : x) value = apply(op, value);
+    return x;
+}
+
+row compute(const norm_op& op, row x, const row&, std::size_t width) {
+    double mean = 0, variance = 0;
+    for (const double value : x) mean += op.centres ? value / static_cast<double>(width) : 0;
+    for (const double value : x) variance += (value - mean) * (value - mean) / static_cast<double>(width);
+    for (double& value : x) value = (value - mean) / std::sqrt(variance + op.epsilon);
+    return x;
+}
+
+row compute(const add_op&, row x, const row& other, std::size_t width) {
+    for (std::size_t i = 0; i < width; ++i) x[i] += other[i];
+    return x;
+}
+
+row compute(const multiply_op&, row x, const row& other, std::size_t width) {
+    for (std::size_t i = 0; i < width; ++i) x[i] *= other[i];
+    return x;
+}
+
+row compute(const pick_op& op, const row& x, const row&, std::size_t) {
+    row y;
+    for (const std::size_t from : op.from) y.push_back(x[from]);
+    return y;
+}
+
+row compute(const join_op&, row x, const row& other, std::size_t) {
+    x.insert(x.end(), other.begin(), other.end());
+    return x;
+}
+
+row compute(const constant_op& op, const row&, const row&, std::size_t) { return op.values; }
 
 }  // namespace
 
@@ -65,8 +123,10 @@ std::vector<double> reference_outputs(const graph& network, std::span<const doub
         const auto x = inputs.first(network.input_count());
         std::vector<row> values{row(x.begin(), x.end())};
         for (const node& each : std::span(network.nodes).subspan(1)) {
-            const row& operand = values[each.operands.front()];
-            values.push_back(std::visit([&](const auto& op) { return compute(op, operand, each.width); }, each.op));
+            const std::vector<node_id> from = each.operands.empty() ? std::vector<node_id>{0} : each.operands;
+            values.push_back(std::visit(
+                [&](const auto& op) { return compute(op, values[from.front()], values[from.back()], each.width); },
+                each.op));
         }
         outputs.insert(outputs.end(), values.back().begin(), values.back().end());
     }
@@ -105,6 +165,32 @@ graph with_random_layers(graph network, const std::vector<layer_choice>& layers)
                        neurons);
     }
     return network;
+}
+
+graph network_of_every_step() {
+    graph net = with_random_layers(graph(5), {{19, activation::leaky_relu}});
+    std::get<dense_op>(net.nodes.back().op).alpha = 0.2;
+    const node_id trunk = net.output();
+    const auto then = [&](node_id operand, const operation& op) {
+        return net.add(op, {operand}, net.nodes[operand].width);
+    };
+    const node_id normed = then(then(trunk, norm_op{1e-3, true}), activation_op{activation::elu, 0.5});
+    const node_id gate = then(then(trunk, norm_op{1e-2, false}), function_op{function::gelu_tanh});
+    net.add(add_op{}, {trunk, net.add(multiply_op{}, {normed, gate}, 19)}, 19);
+    net = with_random_layers(net, {{5}});
+    const node_id head = net.add(add_op{}, {net.output(), 0}, 5);
+    const node_id positive = then(then(head, function_op{function::abs}), affine_op::uniform(5, 2, 0.5));
+    std::vector<node_id> parts{then(head, activation_op{activation::softmax}),
+                               then(head, function_op{function::clip, -0.5, 0.7}), net.add(pick_op{{4, 0, 0}}, {0}, 3),
+                               net.add(constant_op{{1.5, -2}}, {}, 2)};
+    for (const function kind : {function::exp, function::erf, function::log_softmax})
+        parts.push_back(then(head, function_op{kind}));
+    for (const function kind : {function::log, function::sqrt, function::reciprocal})
+        parts.push_back(then(positive, function_op{kind}));
+    node_id all = head;
+    for (const node_id part : parts)
+        all = net.add(join_op{}, {all, part}, net.nodes[all].width + net.nodes[part].width);
+    return net;
 }
 
 double largest_difference(std::span<const double> got, std::span<const double> expected) {

@@ -28,6 +28,9 @@ struct layer_choice {
 /// Appends layers whose random weights keep the values near 1 in size.
 generator::graph with_random_layers(generator::graph network, const std::vector<layer_choice>& layers);
 
+/// Five inputs, and a node of every kind.
+generator::graph network_of_every_step();
+
 /// The largest difference, relative where the expected value exceeds 1. NaN matches only NaN, and infinity itself;
 /// any other mismatch of those, or of the lengths, is infinitely large.
 double largest_difference(std::span<const double> got, std::span<const double> expected);

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "../kernels/activations.hpp"
+#include "../kernels/functions.hpp"
 #include "../kernels/shuffle.hpp"
 
 namespace netbake {
@@ -15,6 +15,7 @@ namespace detail {
 using kernels::lane;
 using kernels::lanes_in;
 using kernels::load;
+using kernels::logarithm;
 using kernels::store;
 using std::size_t;
 
@@ -29,18 +30,6 @@ NETBAKE_INLINE constexpr T square_root(T x) noexcept {
     auto root = std::bit_cast<double>(std::bit_cast<std::uint64_t>(double{x}) / 2 + (std::uint64_t{1023} << 51));
     for (int step = 0; step < 4; ++step) root = (root + x / root) / 2;
     return static_cast<T>(root);
-}
-
-/// ln x for x of 1 or more: x = m * 2^n, and ln m = 2 atanh((m - 1) / (m + 1)).
-template <class V, class T = lane<V>, class Bits = kernels::bits_of<V>>
-NETBAKE_INLINE constexpr V logarithm(V x) noexcept {
-    constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
-    constexpr lane<Bits> fraction_mask = (lane<Bits>{1} << fraction_bits) - 1;
-    constexpr T magic = fraction_mask + 1;
-    const Bits bits = __builtin_bit_cast(Bits, x), one = Bits{} + std::bit_cast<lane<Bits>>(T{1});
-    const V m = __builtin_bit_cast(V, (bits & fraction_mask) | one);
-    const V n = __builtin_bit_cast(V, ((bits - one) >> fraction_bits) | std::bit_cast<lane<Bits>>(magic)) - magic;
-    return kernels::magnitude(n) * T(0.6931471805599453) + kernels::twice_atanh((m - T(1)) / (m + T(1)));
 }
 
 template <class V, class T>

@@ -25,7 +25,7 @@ NETBAKE_INLINE constexpr Bits hidden(Bits bits) noexcept {
     return bits & (~lane<Bits>{} >> 1);
 }
 
-/// Takes x from lowest_exponent to 40. Adding `magic` leaves the rounded x / ln 2 in the low bits.
+/// Takes x from lowest_exponent to nearly its opposite. Adding `magic` leaves the rounded x / ln 2 in the low bits.
 template <class V, class T = lane<V>, class Bits = bits_of<V>, bool Single = sizeof(T) == 4>
 NETBAKE_INLINE constexpr exponential<V> exponential_of(V x) noexcept {
 #if defined(__clang__)
@@ -124,7 +124,7 @@ struct relu {
     }
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V s, V /*a*/) noexcept {
-        return s > V{} ? splat<V>(1) : V{};
+        return choose(s > V{}, splat<V>(1), V{});
     }
 };
 
@@ -137,11 +137,11 @@ struct leaky_relu {
 
     template <class V>
     NETBAKE_INLINE constexpr V value(V s) const noexcept {
-        return s < V{} ? s * splat<V>(alpha) : s;
+        return choose(s < V{}, s * splat<V>(alpha), s);
     }
     template <class V>
     NETBAKE_INLINE constexpr V slope(V s, V /*a*/) const noexcept {
-        return s > V{} ? splat<V>(1) : splat<V>(alpha);
+        return choose(s > V{}, splat<V>(1), splat<V>(alpha));
     }
 };
 
@@ -152,11 +152,11 @@ struct elu {
     NETBAKE_INLINE constexpr V value(V s) const noexcept {
         const auto e = exponential_of(clamped(s, -40, 0));
         const V minus_one = ((e.scale - T(1)) * e.even + (e.scale + T(1)) * e.odd) / (e.even - e.odd);
-        return s > V{} ? s : minus_one * splat<V>(alpha);
+        return choose(s > V{}, s, minus_one * splat<V>(alpha));
     }
     template <class V>
     NETBAKE_INLINE constexpr V slope(V s, V a) const noexcept {
-        return s > V{} ? splat<V>(1) : a + splat<V>(alpha);
+        return choose(s > V{}, splat<V>(1), a + splat<V>(alpha));
     }
 };
 
@@ -233,11 +233,11 @@ struct gelu {
         const V x = distance(s);
         const auto e = exponential_of(x * x * T(-0.5));
         const V on_the_left = tail(x) - x * T(0.3989422804014327) * e.scale * (e.even + e.odd) / (e.even - e.odd);
-        return s > V{} ? T(1) - on_the_left : on_the_left;
+        return choose(s > V{}, T(1) - on_the_left, on_the_left);
     }
 };
 
-/// e^x for x up to 0, as softmax needs it.
+/// e^x, for an x that cannot overflow.
 template <class V>
 NETBAKE_INLINE constexpr V decay(V x) noexcept {
     const auto e = exponential_of(at_least(double{lowest_exponent<lane<V>>}, x));

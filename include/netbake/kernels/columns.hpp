@@ -67,6 +67,15 @@ NETBAKE_INLINE inline column_view<T, Width> each(Pass pass, const Step& step, co
     return {out.data};
 }
 
+template <class Pass, class Step, class T, size_t Width, class Buffer>
+NETBAKE_INLINE inline column_view<T, Width> each_pair(Pass pass, Step step, column_view<T, Width> a,
+                                                      column_view<T, Width> b, Buffer& out) noexcept {
+    using V = typename Pass::vector;
+    for (size_t k = 0; k < Width * pass.rows(); k += lanes_in<V>)
+        store(out.data + k, step.value(load<V>(a.data + k), load<V>(b.data + k)));
+    return {out.data};
+}
+
 /// Adds weight(n) times a column to the sums of each neuron n of a tile.
 template <class Product = plain_product, class V, size_t Height, size_t Vectors, class Weight, class T>
 NETBAKE_INLINE constexpr void add_column(V (&sums)[Height][Vectors], Weight weight, const T* in) noexcept {

@@ -67,11 +67,10 @@ struct rough_gelu : gelu {
 
 struct rough_elu : elu {
     template <class V>
-    NETBAKE_INLINE constexpr V value(V s) const noexcept {
+    NETBAKE_INLINE static constexpr V value(V s) noexcept {
         const V x = clamped(s, -7, 0);
-        const auto depth = static_cast<float>(alpha);
-        return at_least(0, s) +
-               rough_ratio(x, x, 3.20816774F * depth, -0.923808624F * depth, 3.31124732F, -2.20179278F);
+
+        return at_least(0, s) + rough_ratio(x, x, 3.20816774F, -0.923808624F, 3.31124732F, -2.20179278F);
     }
 };
 

@@ -148,6 +148,11 @@ struct plain_product {
     }
 };
 
+template <class Condition, class V>
+NETBAKE_INLINE constexpr V choose(Condition holds, V yes, V no) noexcept {
+    return holds ? yes : no;
+}
+
 /// The larger or the smaller of the two, and NaN where x is NaN.
 template <bool Larger, class V>
 NETBAKE_INLINE constexpr V limit(V bound, V x) noexcept {

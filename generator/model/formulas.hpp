@@ -1,0 +1,39 @@
+#pragma once
+
+/// The kernels' formula for each function of one value that a graph can hold.
+
+#include <netbake/activations.hpp>
+#include <netbake/kernels/functions.hpp>
+
+#include "model/graph.hpp"
+
+namespace netbake::generator {
+
+/// Softmax is no such function, and gives purelin.
+template <class T, class F>
+auto with_formula(const activation_op& op, F f) {
+    return detail::with_formula<T>(op.function, [&](auto formula) {
+        if constexpr (requires { formula.alpha; }) formula.alpha = op.alpha.value_or(formula.alpha);
+        return f(formula);
+    });
+}
+
+/// Nor is log_softmax.
+template <class T, class F>
+auto with_formula(const function_op& op, F f) {
+    constexpr double most = std::numeric_limits<T>::max();
+    switch (op.kind) {
+    case function::clip: return f(kernels::clip{std::max(op.low, -most), std::min(op.high, most)});
+    case function::gelu_tanh: return f(kernels::gelu_tanh{});
+    case function::exp: return f(kernels::natural_exp{});
+    case function::log: return f(kernels::natural_log{});
+    case function::sqrt: return f(kernels::positive_root{});
+    case function::reciprocal: return f(kernels::one_over{});
+    case function::erf: return f(kernels::error_function{});
+    case function::abs: return f(kernels::absolute_value{});
+    case function::log_softmax: break;
+    }
+    return f(kernels::purelin{});
+}
+
+}  // namespace netbake::generator
