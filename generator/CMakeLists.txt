@@ -1,6 +1,8 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
 find_library(NETBAKE_CSV_LIBRARY csv REQUIRED)
 find_library(NETBAKE_UTF8PROC_LIBRARY utf8proc REQUIRED)
 
@@ -14,6 +16,7 @@ target_link_libraries(netbake_generator
     PUBLIC netbake::netbake
     PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_link_libraries(netbake_generator PRIVATE ${NETBAKE_CSV_LIBRARY} ${NETBAKE_UTF8PROC_LIBRARY})
+target_link_libraries(netbake_generator PRIVATE onnx_proto protobuf::libprotobuf)
 include(engine/variants.cmake)
 
 file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/* ${PROJECT_SOURCE_DIR}/include/netbake/kernels/*)
