@@ -51,7 +51,8 @@ void add_train(CLI::App& app, train_arguments& a) {
     add(command, "--target", "A[,B]", a.columns.targets, "The columns to predict [the last]");
     add(command, "--ignore", "A[,B]", a.columns.ignored, "Columns to leave out");
     add(command, "--task", "regress|classify", a.columns.task, "[classify when the target is text]");
-    add(command, "--hidden", "N[,N...]", a.hidden, "Neurons in each hidden layer, or 0 for none [10]");
+    add(command, "--hidden", "N[,N...]|auto", a.hidden,
+        "Neurons in each hidden layer, 0 for none, or auto to search [10]");
     add(command, "--activation", "NAME", a.activation, "Of the hidden layers, such as relu or logsig [tansig]");
     add(command, "--algorithm", "NAME", a.trainer.algorithm,
         generator::one_of(generator::trainer_names()) + " [chosen to suit]");

@@ -41,6 +41,13 @@ split_shares parse_split(std::string_view text) {
         "they are for training, validation and test, as in --split 70,15,15");
 }
 
+activation parse_hidden_activation(std::string_view name) {
+    const activation function = choose(activation_names, name, "--activation");
+    if (function != activation::softmax) return function;
+    throw error("--activation is for the hidden layers, but only the last layer may have softmax",
+                "--task classify gives it one");
+}
+
 training_wishes parse_wishes(const train_arguments& arguments) {
     training_wishes wishes = parse_trainer(arguments.trainer);
     if (arguments.restarts) wishes.restarts = parse_count(*arguments.restarts, "--restarts", 1, 1'000'000);
@@ -112,12 +119,31 @@ hidden_layers parse_hidden_layers(const train_arguments& arguments) {
             hidden.sizes.push_back(parse_count(item, "a size in --hidden", 1, 1'000'000));
         }
     }
-    if (arguments.activation) hidden.function = choose(activation_names, *arguments.activation, "--activation");
-    if (hidden.function == activation::softmax) {
-        throw error("--activation is for the hidden layers, but only the last layer may have softmax",
-                    "--task classify gives it one");
-    }
+    if (arguments.activation) hidden.function = parse_hidden_activation(*arguments.activation);
     return hidden;
+}
+
+std::optional<search_options> parse_search_options(const train_arguments& arguments) {
+    if (ascii_lowercase(arguments.hidden.value_or("")) != "auto") return std::nullopt;
+    const auto refuse = [](bool is_given, std::string_view option, std::string_view reason) {
+        if (!is_given) return;
+        throw error(fmt::format("{} cannot go with --hidden auto, which {}", option, reason),
+                    "leave it out, or give the layers' sizes, as in --hidden 12,8");
+    };
+    const trainer_arguments& trainer = arguments.trainer;
+    refuse(arguments.init.has_value(), "--init", "chooses the layers");
+    refuse(trainer.epochs.has_value(), "--epochs", "chooses how long each run is");
+    refuse(!trainer.settings.empty(), "--set", "sets the algorithm's parameters");
+    if (trainer.algorithm) {
+        const any_trainer named = trainer_named(*trainer.algorithm);
+        refuse(!std::holds_alternative<trainlm>(named) && !std::holds_alternative<adam>(named),
+               fmt::format("--algorithm {}", name_of(named)), "needs the weight decay of trainlm or adam");
+    }
+
+    search_options options;
+    if (arguments.activation) options.function = parse_hidden_activation(*arguments.activation);
+    if (trainer.goal) options.goal = parse_real(*trainer.goal, "--goal", zero_or_more);
+    return options;
 }
 
 }  // namespace netbake::cli

@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "fit/fit.hpp"
 #include "formats/formats.hpp"
+#include "search/search.hpp"
 
 namespace netbake::cli {
 
@@ -28,5 +29,8 @@ struct hidden_layers {
 };
 
 hidden_layers parse_hidden_layers(const train_arguments& arguments);
+
+/// Nothing without `--hidden auto`. Refuses the options that would fix what the search chooses.
+std::optional<generator::search_options> parse_search_options(const train_arguments& arguments);
 
 }  // namespace netbake::cli

@@ -64,22 +64,24 @@ starting_point resume(const train_arguments& arguments, const column_choice& col
     return {std::move(given), std::move(data)};
 }
 
-starting_point start_afresh(const train_arguments& arguments, const column_choice& columns) {
-    const hidden_layers hidden = parse_hidden_layers(arguments);
+starting_point start_afresh(const train_arguments& arguments, const column_choice& columns, bool searches) {
+    const hidden_layers hidden = searches ? hidden_layers{.sizes = {}} : parse_hidden_layers(arguments);
     dataset data = read_training_table(arguments.table, columns);
     model blank = untrained_model(data, hidden.sizes, hidden.function);
     return {std::move(blank), std::move(data)};
 }
 
-void print_plan(const starting_point& from, const training_plan& plan) {
-    const std::vector<layer_shape> layers = to_layer_stack(from.start.network).layers;
+void print_task(const starting_point& from) {
     print_fact("inputs", list_columns(from.data.input_columns));
     print_fact("target", list_columns(from.data.target_columns));
-    print_fact("task", ends_in_softmax(layers) ? "classify" : "regress");
+    print_fact("task", ends_in_softmax(dense_shapes(from.start.network)) ? "classify" : "regress");
+}
+
+void print_network(const model& known) {
+    const std::vector<layer_shape> layers = dense_shapes(known.network);
     print_fact("network",
                fmt::format("{} {}, {}", layer_sizes(layers), name_in(activation_names, layers.front().function),
                            counted(count_parameters(layers), "parameter")));
-    print_fact("algorithm", fmt::format("{}, {}", name_of(plan.settings.trainer), counted(plan.restarts, "run")));
 }
 
 void print_warnings(const fit_result& result) {
@@ -105,19 +107,52 @@ void print_warnings(const fit_result& result) {
     }
 }
 
+fit_result fit_and_tell(const starting_point& from, fit_options options, training_watch& watch) {
+    options.control = watch.control();
+    options.on_start = [&](const training_plan& plan) {
+        watch.start(plan);
+        print_task(from);
+        print_network(from.start);
+        print_fact("algorithm", fmt::format("{}, {}", name_of(plan.settings.trainer), counted(plan.restarts, "run")));
+    };
+    fit_result result = fit_model(from.start, from.data, options);
+    watch.erase_bar();
+
+    print_warnings(result);
+    print_fact("kept", fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run())));
+    print_errors(result.trained, result.errors);
+    return result;
+}
+
+search_result search_and_tell(const starting_point& from, const fit_options& fitting, search_options options,
+                              training_watch& watch) {
+    options.control = watch.start_search();
+    print_task(from);
+    search_result result = search_model(from.data, fitting, options);
+    watch.erase_bar();
+
+    if (training_watch::was_interrupted()) print_note("interrupted; keeping the best model so far");
+    if (result.misses_goal()) print_note("no candidate met the goal; keeping the most accurate");
+    print_network(result.trained);
+    for (const auto& [name, value] : search_facts(result)) print_fact(name, value);
+    print_errors(result.trained, result.errors);
+    return result;
+}
+
 }  // namespace
 
 void run_train(const train_arguments& arguments) {
     save_options saving = parse_save_options(arguments.output);
     const column_choice columns = parse_columns(arguments.columns);
     fit_options options = parse_fit_options(arguments);
+    std::optional<search_options> search = parse_search_options(arguments);
     training_watch watch(arguments.time ? std::optional(parse_real(*arguments.time, "--time", above_zero))
                                         : std::nullopt);
     const std::array<std::filesystem::path, 2> tables{arguments.table, arguments.validation.value_or("")};
     check_outputs(arguments.output.paths(), tables);
 
-    const starting_point from =
-        arguments.init ? resume(arguments, columns, options.scale) : start_afresh(arguments, columns);
+    const starting_point from = arguments.init ? resume(arguments, columns, options.scale)
+                                               : start_afresh(arguments, columns, search.has_value());
     print_notes(from.data.notes);
     dataset validation;
     if (arguments.validation) {
@@ -126,20 +161,17 @@ void run_train(const train_arguments& arguments) {
         options.validation = &validation;
     }
 
-    options.records_test_history = draws_history(arguments.output.paths());
-    options.control = watch.control();
-    options.on_start = [&](const training_plan& plan) {
-        watch.start(plan);
-        print_plan(from, plan);
-    };
-    const fit_result result = fit_model(from.start, from.data, options);
-    watch.erase_bar();
-
-    print_warnings(result);
-    print_fact("kept", fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run())));
-    print_errors(result.trained, result.errors);
     if (saving.tolerance) saving.typical_inputs = from.data.inputs;
-    saving.evidence = {file_name(arguments.table), &from.data, options.validation, &result};
+    saving.evidence = {file_name(arguments.table), &from.data, options.validation};
+    if (search) {
+        search->leaves_time_for_report = draws_history(arguments.output.paths());
+        const search_result result = search_and_tell(from, options, *search, watch);
+        saving.evidence.search = &result;
+        return save_and_tell(result.trained, arguments.output, saving);
+    }
+    options.records_test_history = draws_history(arguments.output.paths());
+    const fit_result result = fit_and_tell(from, options, watch);
+    saving.evidence.fit = &result;
     save_and_tell(result.trained, arguments.output, saving);
 }
 

@@ -1,72 +1,16 @@
 #include "fit/fit.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "fit/record.hpp"
-#include "fit/rows.hpp"
+#include "fit/stages.hpp"
 #include "model/layer_stack.hpp"
 #include "support/memory.hpp"
 
 namespace netbake::generator {
 namespace {
-
-struct split_sets {
-    row_set training;
-    row_set validation;
-    row_set test;
-};
-
-split_sets gather(const dataset& data, const row_split& split, const dataset* validation) {
-    return {select_rows(data, split.training),
-            validation != nullptr ? row_set{validation->rows, validation->inputs, validation->targets}
-                                  : select_rows(data, split.validation),
-            select_rows(data, split.test)};
-}
-
-void choose_scaling(layer_stack& stack, scaling kind, const row_set& rows) {
-    stack.input_scaling = input_scaling_for(kind, rows.inputs, stack.layers.front().inputs);
-    if (!ends_in_softmax(stack.layers))
-        stack.output_scaling = output_scaling_for(kind, rows.targets, stack.layers.back().neurons);
-}
-
-/// The table's name for one of the values that its columns stand for.
-std::string column_of_value(const std::vector<column>& columns, std::size_t value) {
-    for (const column& each : columns) {
-        if (value < each.width()) return each.name;
-        value -= each.width();
-    }
-    return {};
-}
-
-void scale_columns(const affine_op& map, std::vector<double>& values, const std::vector<column>& columns) {
-    apply_scaling(map, values);
-    const auto broken = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
-    if (broken == values.end()) return;
-    const std::size_t value = static_cast<std::size_t>(broken - values.begin()) % map.gain.size();
-    throw error(fmt::format("column {} cannot be scaled: its range is too wide or too narrow for a double",
-                            in_quotes(column_of_value(columns, value))),
-                "look for a stray extreme value, or give the column in other units");
-}
-
-void check_targets_are_labels(const row_set& rows) {
-    const auto is_binary = [](double target) { return target == 0 || target == 1; };
-    const double ones = std::accumulate(rows.targets.begin(), rows.targets.end(), 0.0);
-    if (std::ranges::all_of(rows.targets, is_binary) && ones == static_cast<double>(rows.count)) return;
-    throw error("the model ends in softmax, so each row needs one label, or targets that are all 0 but for one 1");
-}
-
-split_sets to_network_units(split_sets sets, const layer_stack& stack, const dataset& data) {
-    for (row_set* const rows : {&sets.training, &sets.validation, &sets.test}) {
-        if (stack.input_scaling) scale_columns(*stack.input_scaling, rows->inputs, data.input_columns);
-        if (stack.output_scaling) scale_columns(inverse(*stack.output_scaling), rows->targets, data.target_columns);
-        if (ends_in_softmax(stack.layers)) check_targets_are_labels(*rows);
-    }
-    return sets;
-}
 
 restart_results train_stack(const layer_stack& stack, const split_sets& scaled, const training_plan& plan,
                             const fit_options& options) {
@@ -76,29 +20,6 @@ restart_results train_stack(const layer_stack& stack, const split_sets& scaled, 
     if (options.resume) problem.given_start = stack.parameters;
     if (options.records_test_history) problem.test = scaled.test.view();
     return run_restarts(problem, plan, options.control);
-}
-
-/// The ranges cover the whole table, and whatever the model was trained on before.
-model trained_model(const model& start, const layer_stack& stack, const dataset& data) {
-    model trained = start;
-    trained.network = to_graph(stack);
-    trained.input_ranges = column_ranges(data.inputs, trained.network.input_count());
-    for (std::size_t i = 0; i < start.input_ranges.size(); ++i) {
-        value_range& range = trained.input_ranges[i];
-        range = {std::min(range.low, start.input_ranges[i].low), std::max(range.high, start.input_ranges[i].high)};
-    }
-    for (const auto [low, high] : trained.input_ranges) {
-        if (!fits_in_float(low) || !fits_in_float(high)) trained.default_precision = precision::f64;
-    }
-    return trained;
-}
-
-std::vector<split_errors> errors_on(const model& trained, const split_sets& sets) {
-    std::vector<split_errors> errors{{"training", measure_errors(trained, sets.training.view())},
-                                     {"validation", measure_errors(trained, sets.validation.view())},
-                                     {"test", measure_errors(trained, sets.test.view())}};
-    std::erase_if(errors, [](const split_errors& each) { return each.errors.rows == 0; });
-    return errors;
 }
 
 }  // namespace

@@ -67,6 +67,10 @@ std::size_t runs_that_fit(std::span<const layer_shape> layers, const any_trainer
 
 }  // namespace
 
+std::size_t training_wishes::thread_count() const {
+    return threads.value_or(std::max(std::thread::hardware_concurrency(), 1U));
+}
+
 training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_wishes& wishes,
                             std::size_t memory) {
     trainer_settings settings = wishes.trainer ? trainer_settings{*wishes.trainer} : default_trainer(layers, rows);
@@ -75,7 +79,7 @@ training_plan plan_training(std::span<const layer_shape> layers, std::size_t row
     check_suits_output(layers, settings.trainer);
 
     const std::size_t restarts = wishes.restarts.value_or(default_restarts(epoch_cost(layers, rows, settings.trainer)));
-    const std::size_t threads = wishes.threads.value_or(std::max(std::thread::hardware_concurrency(), 1U));
+    const std::size_t threads = wishes.thread_count();
     const std::size_t runs_at_once = std::min({threads, restarts, runs_that_fit(layers, settings.trainer, memory)});
     // Threads that no restart needs join in each run, as far as it has rows to share and they have memory.
     std::size_t threads_in_run =

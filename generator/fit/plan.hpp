@@ -20,6 +20,8 @@ struct training_wishes {
     std::optional<std::size_t> restarts{};
     std::optional<std::size_t> threads{};
     std::uint64_t seed = 1;
+
+    std::size_t thread_count() const;
 };
 
 struct training_plan {

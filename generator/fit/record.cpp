@@ -17,6 +17,8 @@ constexpr auto stop_wording = std::to_array<named<stop_reason>>({
     {"stopped early", stop_reason::interrupted},
 });
 
+}  // namespace
+
 std::string describe_errors(const model_errors& errors) {
     const std::string rows = counted(errors.rows, "row");
     if (const auto& classes = errors.classes) {
@@ -27,8 +29,6 @@ std::string describe_errors(const model_errors& errors) {
     std::ranges::transform(errors.outputs, rmse.begin(), &output_errors::rmse);
     return fmt::format("RMSE {:.4g} on {}", fmt::join(rmse, ", "), rows);
 }
-
-}  // namespace
 
 std::string describe_stop(const training_summary& run) {
     return fmt::format("epoch {} of {} ({})", run.chosen_epoch, run.epochs, name_in(stop_wording, run.stopped_by));

@@ -13,6 +13,9 @@ namespace netbake::generator {
 /// "epoch 10 of 16 (the validation error stopped falling)"
 std::string describe_stop(const training_summary& run);
 
+/// "RMSE 1.5 on 60 rows"
+std::string describe_errors(const model_errors& errors);
+
 /// What a model keeps of its training. It holds no time, path or thread count, so one seed gives one file.
 std::vector<std::pair<std::string, std::string>> training_record(const fit_result& result);
 

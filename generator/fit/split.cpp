@@ -18,15 +18,6 @@ std::size_t rows_in_share(std::size_t rows, double percent) {
     return static_cast<std::size_t>(percent * static_cast<double>(rows) + 50) / 100;
 }
 
-/// Not std::shuffle, whose draws differ between standard libraries.
-std::vector<std::size_t> shuffled_indices(std::size_t rows, std::uint64_t seed) {
-    std::vector<std::size_t> indices(rows);
-    std::iota(indices.begin(), indices.end(), 0);
-    std::mt19937_64 random(seed);
-    for (std::size_t left = rows; left > 1; --left) std::swap(indices[left - 1], indices[random() % left]);
-    return indices;
-}
-
 std::vector<std::size_t> sorted(std::span<const std::size_t> part) {
     std::vector<std::size_t> indices(part.begin(), part.end());
     std::ranges::sort(indices);
@@ -34,6 +25,14 @@ std::vector<std::size_t> sorted(std::span<const std::size_t> part) {
 }
 
 }  // namespace
+
+std::vector<std::size_t> shuffled_indices(std::size_t rows, std::uint64_t seed) {
+    std::vector<std::size_t> indices(rows);
+    std::iota(indices.begin(), indices.end(), 0);
+    std::mt19937_64 random(seed);
+    for (std::size_t left = rows; left > 1; --left) std::swap(indices[left - 1], indices[random() % left]);
+    return indices;
+}
 
 row_split split_rows(std::size_t rows, split_shares shares, std::uint64_t seed) {
     const std::size_t validation = rows_in_share(rows, shares.validation);

@@ -19,6 +19,9 @@ struct row_split {
     std::vector<std::size_t> test{};
 };
 
+/// Not std::shuffle, whose draws differ between standard libraries.
+std::vector<std::size_t> shuffled_indices(std::size_t rows, std::uint64_t seed);
+
 /// The toolbox's `dividerand`. One seed gives one split with every compiler and standard library.
 row_split split_rows(std::size_t rows, split_shares shares, std::uint64_t seed);
 

@@ -23,13 +23,17 @@ series split_series(const std::string& name, mark kind) { return {name, kind, co
 /// Leaves room in a title for the words around the name.
 std::string short_name(const model& fitted, std::size_t target) { return shortened(target_name(fitted, target), 24); }
 
-axis trainer_error_axis(const fit_result& fit) {
-    const layer_stack stack = to_layer_stack(fit.trained.network);
+axis error_axis(const model& trained, performance measure) {
+    const layer_stack stack = to_layer_stack(trained.network);
     if (ends_in_softmax(stack.layers)) return {"cross-entropy", spacing::logarithmic};
-    const bool sums = performance_of(fit.plan.settings.trainer) == performance::sse;
+    const bool sums = measure == performance::sse;
     return {
         fmt::format("{} squared error{}", sums ? "summed" : "mean", stack.output_scaling ? " (scaled targets)" : ""),
         spacing::logarithmic};
+}
+
+axis trainer_error_axis(const fit_result& fit) {
+    return error_axis(fit.trained, performance_of(fit.plan.settings.trainer));
 }
 
 /// Keeps the ends, and the lowest and highest point of each stretch, so that no spike is lost.
@@ -155,6 +159,32 @@ picture plot_restarts(const fit_result& fit) {
     if (usable.size() < runs.size())
         chart.note += fmt::format(" {} of {} runs diverged or never began.", runs.size() - usable.size(), runs.size());
     if (shown.size() < usable.size()) chart.note += fmt::format(" A sample of {} runs is drawn.", shown.size());
+    return draw(chart);
+}
+
+picture plot_candidates(const search_result& search) {
+    const auto place = [](const candidate& each, std::size_t members) {
+        return point{static_cast<double>(each.cost(members)), each.error(members)};
+    };
+    series complete{"candidate", mark::dots, palette[0]}, dropped{"dropped early", mark::dots, palette[4]};
+    for (const std::size_t i : spread_over(search.candidates.size(), most_dots)) {
+        const candidate& each = search.candidates[i];
+        (each.is_complete ? complete : dropped).points.push_back(place(each, each.members));
+    }
+    const candidate& best = search.chosen;
+    series merges{fmt::format("the chosen design, 1 to {} merged", counted(best.most_members, "run")), mark::line,
+                  palette[1]};
+    for (std::size_t members = 1; best.most_members > 1 && members <= best.most_members; ++members)
+        merges.points.push_back(place(best, members));
+
+    const point chosen = place(best, best.members);
+    plot chart{"Error against cost",
+               {"multiply-adds per call", spacing::logarithmic},
+               error_axis(search.trained, performance::mse),
+               wide_plot_size};
+    chart.layers = {dropped, complete, merges, {"chosen", mark::ring, ink, {chosen}}};
+    if (search.goal) chart.layers.push_back({"goal", mark::level, palette[2], {{chosen.x, *search.goal}}});
+    chart.note = fmt::format("{}; kept {}.", describe_effort(search), describe(best));
     return draw(chart);
 }
 

@@ -11,6 +11,7 @@
 #include "fit/rows.hpp"
 #include "report/faults.hpp"
 #include "report/picture.hpp"
+#include "search/search.hpp"
 
 namespace netbake::generator {
 
@@ -26,6 +27,7 @@ using split_list = std::span<const predicted_rows>;
 /// The toolbox's `ploterr`.
 picture plot_history(const fit_result& fit);
 picture plot_restarts(const fit_result& fit);
+picture plot_candidates(const search_result& search);
 
 picture plot_agreement(const model& fitted, split_list splits, std::size_t target);
 picture plot_residuals(const model& fitted, split_list splits, std::size_t target);

@@ -43,8 +43,8 @@ std::vector<predicted_rows> predict_splits(const model& source, const report_evi
         splits.push_back({name, std::move(rows), std::move(outputs)});
     };
     const auto whole = [](const dataset& data) { return row_set{data.rows, data.inputs, data.targets}; };
-    if (evidence.fit != nullptr) {
-        const row_split& split = evidence.fit->split;
+    if (evidence.fit != nullptr || evidence.search != nullptr) {
+        const row_split& split = evidence.fit != nullptr ? evidence.fit->split : evidence.search->split;
         add("training", select_rows(*evidence.data, split.training));
         add("validation", evidence.validation != nullptr ? whole(*evidence.validation)
                                                          : select_rows(*evidence.data, split.validation));
@@ -102,6 +102,8 @@ private:
     }
 
     std::string training() const {
+        if (evidence_.search != nullptr)
+            return fill_template("report_search.html.in", {{"candidates", plot_candidates(*evidence_.search).svg()}});
         if (evidence_.fit == nullptr) return {};
         return fill_template("report_training.html.in", {{"history", plot_history(*evidence_.fit).svg()},
                                                          {"restarts", plot_restarts(*evidence_.fit).svg()}});
@@ -174,6 +176,7 @@ std::string report_page(const model& source, std::string_view name, precision nu
 }
 
 std::string report_picture(const model& source, const report_evidence& evidence) {
+    if (evidence.search != nullptr) return plot_candidates(*evidence.search).svg();
     return (evidence.fit != nullptr ? plot_history(*evidence.fit) : draw_network(source)).svg();
 }
 

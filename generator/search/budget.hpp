@@ -1,0 +1,57 @@
+#pragma once
+
+/// How much a search may still do. Work is counted in multiply-adds of training, or their equal in time.
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <utility>
+
+namespace netbake::generator {
+
+/// Roughly what one core does in a second.
+inline constexpr double work_per_second = 4e10;
+
+/// A fixed amount of work, which gives the same search on any number of threads; or else the time to a deadline, at
+/// the pace so far.
+class search_budget {
+public:
+    /// Either function may be empty.
+    search_budget(double work, std::size_t threads, std::function<double()> seconds_left,
+                  std::function<bool()> is_interrupted)
+        : seconds_left_(std::move(seconds_left)),
+          is_interrupted_(std::move(is_interrupted)),
+          expected_pace_(work_per_second * static_cast<double>(threads)),
+          work_(work) {}
+
+    bool is_timed() const { return static_cast<bool>(seconds_left_); }
+    double left() const { return is_timed() ? spare_seconds() * pace() : work_ - spent_; }
+    double total() const { return spent_ + left(); }
+    double share_spent() const { return left() > 0 ? spent_ / total() : 1; }
+
+    /// Safe on several threads at once.
+    bool must_stop() const { return (is_interrupted_ && is_interrupted_()) || (is_timed() && spare_seconds() <= 0); }
+
+    void spend(double work) { spent_ += work; }
+
+    /// Sets aside time for what follows the search.
+    void end_early_by(double seconds) { closing_seconds_ = seconds; }
+
+private:
+    using clock = std::chrono::steady_clock;
+
+    double spare_seconds() const { return seconds_left_() - closing_seconds_; }
+    double pace() const {
+        return spent_ > 0 ? spent_ / std::chrono::duration<double>(clock::now() - started_).count() : expected_pace_;
+    }
+
+    std::function<double()> seconds_left_;
+    std::function<bool()> is_interrupted_;
+    double expected_pace_;
+    double work_;
+    double spent_ = 0;
+    double closing_seconds_ = 0;
+    clock::time_point started_ = clock::now();
+};
+
+}  // namespace netbake::generator

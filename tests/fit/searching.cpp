@@ -1,0 +1,115 @@
+#include <atomic>
+#include <cmath>
+
+#include "formats/json_model.hpp"
+#include "model/layer_stack.hpp"
+#include "report/report.hpp"
+#include "search/search.hpp"
+#include "support/failure.hpp"
+
+using namespace netbake;
+using namespace netbake::generator;
+using doctest::Approx;
+
+namespace {
+
+/// A sine of amplitude 500, with a ripple of RMS 7 that no small network can follow.
+dataset wave(std::size_t rows = 60) {
+    dataset data{{{"x"}}, {{"y"}}, rows, {}, {}, {}};
+    for (std::size_t row = 0; row < rows; ++row) {
+        const auto x = static_cast<double>(row);
+        data.inputs.push_back(x);
+        data.targets.push_back(2000 + 500 * std::sin(x / 9) + 10 * std::sin(x * x));
+    }
+    return data;
+}
+
+constexpr double little_work = 2e9;
+
+search_result search(const dataset& data, const fit_options& fitting = {}, std::optional<double> goal = {}) {
+    return search_model(data, fitting, {.goal = goal, .work = little_work});
+}
+
+}  // namespace
+
+TEST_CASE("a merged network gives the mean of its members") {
+    const std::vector<double> inputs{0.3, -0.7, 0.9, 0.1};
+    for (const std::vector<layer_shape>& layers : std::vector<std::vector<layer_shape>>{
+             {{2, 2}},
+             {{2, 3, activation::silu}, {3, 2}},
+             {{2, 3, activation::tansig}, {3, 4, activation::tansig}, {4, 1, activation::tansig}, {1, 2}}}) {
+        std::vector members(3, std::vector<double>(count_parameters(layers)));
+        std::vector<double> mean(4), outputs(4);
+        for (std::size_t k = 0; k < members.size(); ++k) {
+            randomize(layers, {}, k, members[k]);
+            run_network(layers, members[k], inputs, outputs);
+            for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += outputs[i] / 3;
+        }
+        run_network(merged_layers(layers, 3), merged_parameters(layers, members), inputs, outputs);
+        for (std::size_t i = 0; i < mean.size(); ++i) CHECK(outputs[i] == Approx(mean[i]).epsilon(1e-12));
+    }
+}
+
+TEST_CASE("a search fits the table, whatever the threads and the test rows") {
+    dataset data = wave();
+    const search_result result = search(data, {.training = {.threads = 1}});
+    CHECK(result.candidates.size() > 3);
+    CHECK(result.errors.back().errors.outputs[0].rmse < 20);
+    CHECK(report_page(result.trained, "wave", precision::f32, {"wave.csv", &data, nullptr, nullptr, &result})
+              .find("Error against cost") != std::string::npos);
+
+    for (const std::size_t row : result.split.test) data.inputs[row] = data.targets[row] = 1e6;
+    const search_result again = search(data, {.training = {.threads = 3}});
+    CHECK(to_layer_stack(again.trained.network).parameters == to_layer_stack(result.trained.network).parameters);
+}
+
+TEST_CASE("a goal gives the cheapest candidate that meets it") {
+    const search_result loose = search(wave(), {}, 0.01);
+    CHECK(!loose.misses_goal());
+    CHECK(loose.chosen.cost() < loose.candidates.front().cost());
+    for (const candidate& each : loose.candidates)
+        CHECK((!each.is_complete || each.error() > 0.01 || each.cost() >= loose.chosen.cost()));
+
+    const search_result tight = search(wave(), {}, 1e-9);
+    CHECK(tight.misses_goal());
+    CHECK(format_json_model(tight.trained).find("not met") != std::string::npos);
+}
+
+TEST_CASE("a validation table scores the candidates, and is not trained on") {
+    dataset shifted = wave();
+    for (double& target : shifted.targets) target += 100;
+    const search_result result = search(wave(), {.validation = &shifted});
+    CHECK(result.chosen.error() > 0.02);
+    CHECK(result.errors[1].errors.outputs[0].rmse > 80);
+}
+
+TEST_CASE("a search classifies with either trainer, in the activation and the runs that it is given") {
+    dataset data{{{"x"}}, {{"side", {"inner", "outer"}}}, 60, {}, {}, {}};
+    for (int x = -30; x < 30; ++x) {
+        const double is_outer = std::abs(x) > 15 ? 1 : 0;
+        data.inputs.push_back(x);
+        data.targets.insert(data.targets.end(), {1 - is_outer, is_outer});
+    }
+    for (const any_trainer& trainer : {any_trainer{trainlm{}}, any_trainer{adam{}}}) {
+        const search_result result = search_model(data, {.training = {.trainer = trainer, .restarts = 1}},
+                                                  {.function = activation::elu, .work = little_work});
+        CHECK(result.errors.front().errors.classes.value_or(class_errors{}).accuracy > 0.9);
+        CHECK(result.settings.trainer.index() == trainer.index());
+        for (const candidate& each : result.candidates)
+            CHECK((each.members == 1 && each.plan.function == activation::elu));
+    }
+}
+
+TEST_CASE("an interrupted search keeps its best so far") {
+    std::atomic<bool> is_interrupted = false;
+    const search_control control{.is_interrupted = [&] { return is_interrupted.load(); },
+                                 .on_progress = [&](const search_progress& now) { is_interrupted = now.tried >= 2; }};
+    const search_result result = search_model(wave(), {}, {.control = control});
+    CHECK(result.candidates.size() == 2);
+    CHECK(result.errors.back().errors.outputs[0].rmse < 50);
+}
+
+TEST_CASE("a search needs a row for each fold") {
+    CHECK_THROWS_WITH(search(wave(4), {.shares = {0, 0}}), doctest::Contains("needs 5 rows"));
+    CHECK(std::isfinite(search(wave(5), {.shares = {0, 0}}).chosen.error()));
+}
