@@ -36,6 +36,9 @@ void estimate(candidate& tried, std::span<const fold_result> folds) {
     tried.variance = std::max(alone - tried.bias, 0.0);
 }
 
+/// An error too small to be worth any cost, unless a goal asks for it.
+double negligible_error(bool classifies) { return classifies ? 0.02 : 1e-10; }
+
 void scale_errors(candidate& tried, double factor) { tried.bias *= factor, tried.variance *= factor; }
 
 class explorer {
@@ -47,7 +50,7 @@ public:
           most_members_(std::min(most_members, runs_per_fold * shop.fold_count())),
           steps_(design_steps(!options.function, options.goal.has_value())),
           price_of_cost_(options.goal ? 1e-3 : 0.25 / std::sqrt(static_cast<double>(shop.held_out_rows()))),
-          negligible_(shop.classifies() && !options.goal ? 0.02 : 1e-14) {}
+          negligible_(options.goal ? 1e-16 : negligible_error(shop.classifies())) {}
 
     exploration run(const std::function<void(const candidate&)>& on_new_best) {
         begin();
@@ -179,9 +182,10 @@ private:
     bool attempt(const proposal& next) {
         tried_.insert(next.plan);
         std::vector<fold_result> folds = race(next.plan);
-        const candidate tried = with_best_members(extrapolate(untried(next.plan), folds));
+        candidate tried = with_best_members(extrapolate(untried(next.plan), folds));
         if (budget_.must_stop() || !std::isfinite(tried.error())) return false;
 
+        if (meets_goal(best()) && !meets_goal(tried)) tried.members = 1;  // it was tried for being cheap
         next.step->promise = std::clamp(appeal(tried) - appeal(best()), -0.15, 0.04);
         const bool leads = tried.is_complete && rank(tried) < rank(best());
         found_.candidates.push_back(tried);
@@ -195,7 +199,7 @@ private:
     std::size_t most_members_;
     std::vector<design_step> steps_;
     double price_of_cost_;
-    double negligible_;  ///< an error too small to be worth any cost
+    double negligible_;
     std::set<design> tried_{};
     exploration found_{};
 };
