@@ -209,13 +209,18 @@ private:
 
 }  // namespace
 
-program lower(const graph& network, precision number_type) {
+graph checked_and_simplified(const graph& network, precision number_type) {
     check_fits(network, number_type, "");
-    return lower_simplified(simplify(network), number_type, number_type);
+    graph simple = simplify(network);
+    check_fits(simple, number_type, ", with its neighbours folded in,");
+    return simple;
+}
+
+program lower(const graph& network, precision number_type) {
+    return lower_simplified(checked_and_simplified(network, number_type), number_type, number_type);
 }
 
 program lower_simplified(graph network, precision number_type, precision arithmetic) {
-    check_fits(network, arithmetic, ", with its neighbours folded in,");
     program result{std::move(network), number_type, arithmetic};
     const auto in_integers = std::ranges::count_if(result.network.nodes, [](const node& each) {
         const auto* const layer = std::get_if<dense_op>(&each.op);

@@ -47,6 +47,8 @@ struct program {
 };
 
 /// Throws, naming the layer, if a number does not fit the precision.
+graph checked_and_simplified(const graph& network, precision number_type);
+
 program lower(const graph& network, precision number_type);
 
 program lower_simplified(graph network, precision number_type, precision arithmetic);

@@ -8,6 +8,7 @@
 
 #include "emit/emit.hpp"
 #include "formats/json_model.hpp"
+#include "onnx/writer.hpp"
 #include "support/error.hpp"
 #include "support/read_file.hpp"
 #include "support/text.hpp"
@@ -34,6 +35,10 @@ emitted_source render_cpp(const model& source, const fs::path& file, const save_
     return header;
 }
 
+emitted_source render_onnx(const model& source, const fs::path&, const save_options& options) {
+    return {format_onnx_model(source, options.number_type.value_or(source.default_precision)), {}};
+}
+
 emitted_source render_page(const model& source, const fs::path&, const save_options& options) {
     return {report_page(source, options.name, options.number_type.value_or(source.default_precision), options.evidence),
             {}};
@@ -51,9 +56,8 @@ struct file_format {
 };
 
 constexpr std::array formats{
-    file_format{".json", load_json, render_json},
-    file_format{".hpp", nullptr, render_cpp},
-    file_format{".html", nullptr, render_page},
+    file_format{".json", load_json, render_json}, file_format{".hpp", nullptr, render_cpp},
+    file_format{".onnx", nullptr, render_onnx},   file_format{".html", nullptr, render_page},
     file_format{".svg", nullptr, render_picture},
 };
 

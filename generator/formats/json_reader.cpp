@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <initializer_list>
+
 #include <set>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
+#include "formats/json_field.hpp"
 #include "formats/json_model.hpp"
 #include "formats/json_syntax.hpp"
 #include "formats/names.hpp"
@@ -12,73 +12,6 @@
 
 namespace netbake::generator {
 namespace {
-
-using json = nlohmann::ordered_json;
-
-/// A value in the file, with the words that lead a reader to it.
-struct field {
-    const json& value;
-    std::string place;
-
-    [[noreturn]] void fail(std::string_view problem, const std::string& hint = {}) const {
-        throw error(fmt::format("{} {}", place, problem), hint);
-    }
-
-    void expect(bool holds, std::string_view wanted) const {
-        if (!holds) fail(fmt::format("is {}, but must be {}", found(), wanted));
-    }
-
-    std::string found() const {
-        if (value.is_string()) return "the text " + in_quotes(value.get<std::string>());
-        if (value.is_array()) return value.empty() ? "an empty list" : "a list";
-        return value.is_object() ? "an object" : value.dump();
-    }
-
-    void allow_keys(std::initializer_list<std::string_view> keys) const {
-        expect(value.is_object(), "an object");
-        for (const auto& entry : value.items()) {
-            if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
-            fail("has the unknown key " + in_quotes(entry.key()), "a key here is " + one_of(keys));
-        }
-    }
-
-    std::optional<field> find(const std::string& key) const {
-        if (!value.contains(key)) return std::nullopt;
-        return field{value.at(key), fmt::format("{}{} \"{}\"", place, place.ends_with(':') ? "" : ":", key)};
-    }
-
-    field at(const std::string& key) const {
-        if (!value.contains(key)) fail(fmt::format("lacks the key \"{}\"", key));
-        return *find(key);
-    }
-
-    field item(std::size_t index, std::string_view noun) const {
-        return {value[index], fmt::format("{} {} {}", place, noun, index + 1)};
-    }
-
-    std::size_t length(std::string_view of_what) const {
-        expect(value.is_array() && !value.empty(), fmt::format("a list of {}", of_what));
-        return value.size();
-    }
-
-    void expect_length(std::size_t count, std::string_view noun, std::string_view reason) const {
-        const std::size_t actual = length(fmt::format("{}s", noun));
-        if (actual != count) fail(fmt::format("has {}, but {}", counted(actual, noun), reason));
-    }
-
-    std::string text() const {
-        expect(value.is_string(), "text in double quotes");
-        return value.get<std::string>();
-    }
-
-    void append_numbers(std::vector<double>& numbers, std::size_t count, std::string_view reason) const {
-        expect_length(count, "number", reason);
-        for (std::size_t i = 0; i < count; ++i) {
-            if (!value[i].is_number()) item(i, "value").expect(false, "a finite number");
-            numbers.push_back(value[i].get<double>());
-        }
-    }
-};
 
 void check_format(const field& root) {
     if (!root.value.is_object() || root.value.value("format", json()) != "netbake") {
@@ -92,36 +25,37 @@ void check_format(const field& root) {
     version.expect(version.value == model_file_version, std::to_string(model_file_version));
 }
 
-void read_layer(const field& layer, layer_stack& stack) {
-    layer.allow_keys({"weights", "bias", "activation"});
+/// `reason` says where the number of inputs comes from.
+dense_op read_dense(const field& layer, std::size_t inputs, std::string_view reason) {
     const field weights = layer.at("weights");
     const std::size_t neurons = weights.length("rows, one for each neuron");
-    const bool is_first = stack.layers.empty();
-    const std::size_t inputs = is_first ? weights.item(0, "row").length("numbers") : stack.layers.back().neurons;
-    const std::string reason = is_first
-                                   ? fmt::format("row 1 has {}", inputs)
-                                   : fmt::format("layer {} has {}", stack.layers.size(), counted(inputs, "neuron"));
-    for (std::size_t n = 0; n < neurons; ++n) weights.item(n, "row").append_numbers(stack.parameters, inputs, reason);
-
-    const std::optional<field> bias = layer.find("bias");
-    if (bias) bias->append_numbers(stack.parameters, neurons, "the weights have " + counted(neurons, "row"));
+    dense_op op;
+    for (std::size_t n = 0; n < neurons; ++n) weights.item(n, "row").append_numbers(op.weights, inputs, reason);
+    if (const auto bias = layer.find("bias"))
+        bias->append_numbers(op.bias, neurons, "the weights have " + counted(neurons, "row"));
     const field function = layer.at("activation");
-    stack.layers.push_back(
-        {inputs, neurons, choose(activation_names, function.text(), function.place), bias.has_value()});
+    op.function = choose(activation_names, function.text(), function.place);
+    return op;
 }
 
 layer_stack read_layers(const field& root) {
     const field layers = root.at("layers");
     const std::size_t count = layers.length("layers");
-    layer_stack stack;
+    graph chain;
     for (std::size_t i = 0; i < count; ++i) {
         const field layer{layers.value[i], fmt::format("{} layer {}", root.place, i + 1)};
-        read_layer(layer, stack);
-        if (stack.layers.back().function == activation::softmax && i + 1 < count) {
+        layer.allow_keys({"weights", "bias", "activation"});
+        const std::size_t neurons = layer.at("weights").length("rows, one for each neuron");
+        if (i == 0) chain = graph(layer.at("weights").item(0, "row").length("numbers"));
+        const std::size_t inputs = chain.output_count();
+        dense_op op = read_dense(layer, inputs,
+                                 i == 0 ? fmt::format("row 1 has {}", inputs)
+                                        : fmt::format("layer {} has {}", i, counted(inputs, "neuron")));
+        if (op.function == activation::softmax && i + 1 < count)
             layer.fail("has softmax, which only the last layer may have");
-        }
+        chain.append(std::move(op), neurons);
     }
-    return stack;
+    return to_layer_stack(chain);
 }
 
 /// How many values enter or leave the network.
@@ -133,12 +67,115 @@ struct network_end {
 };
 
 affine_op read_scaling(const field& scaling, const network_end& end) {
-    scaling.allow_keys({"offset", "gain", "shift"});
     affine_op map;
     scaling.at("offset").append_numbers(map.offset, end.width, end.reason());
     scaling.at("gain").append_numbers(map.gain, end.width, end.reason());
     scaling.at("shift").append_numbers(map.shift, end.width, end.reason());
     return map;
+}
+
+graph read_stack(const field& root) {
+    layer_stack stack = read_layers(root);
+    const auto read_end = [&](const std::string& key, const network_end& end) -> std::optional<affine_op> {
+        const auto scaling = root.find(key);
+        if (!scaling) return std::nullopt;
+        scaling->allow_keys({"offset", "gain", "shift"});
+        return read_scaling(*scaling, end);
+    };
+    stack.input_scaling = read_end("input_scaling", {stack.layers.front().inputs, "input"});
+    stack.output_scaling = read_end("output_scaling", {stack.layers.back().neurons, "output"});
+    return to_graph(stack);
+}
+
+std::optional<double> read_alpha(const field& step, activation function) {
+    const auto alpha = step.find("alpha");
+    if (!alpha) return std::nullopt;
+    if (function != activation::leaky_relu && function != activation::elu)
+        alpha->fail("is only for leaky_relu and elu");
+    return alpha->number();
+}
+
+/// A step that takes `width` values from one operand. Sets `width` to the number that it yields.
+operation read_single_step(const field& step, const std::string& kind, std::size_t& width) {
+    if (kind == "dense") {
+        step.allow_keys({"step", "of", "weights", "bias", "activation", "alpha"});
+        dense_op op = read_dense(step, width, "its operand has " + counted(width, "value"));
+        op.alpha = read_alpha(step, op.function);
+        width = op.weights.size() / width;
+        return op;
+    }
+    if (kind == "scaling") {
+        step.allow_keys({"step", "of", "offset", "gain", "shift"});
+        return read_scaling(step, {width, "value"});
+    }
+    if (kind == "activation") {
+        step.allow_keys({"step", "of", "activation", "alpha"});
+        const activation function = choose(activation_names, step.at("activation").text(), step.at("activation").place);
+        return activation_op{function, read_alpha(step, function)};
+    }
+    if (kind == "layer_norm" || kind == "rms_norm") {
+        step.allow_keys({"step", "of", "epsilon"});
+        step.at("epsilon").expect(step.at("epsilon").number() >= 0, "0 or more");
+        return norm_op{step.at("epsilon").number(), kind == "layer_norm"};
+    }
+    if (kind == "pick") {
+        step.allow_keys({"step", "of", "positions"});
+        const field positions = step.at("positions");
+        pick_op op{std::vector<std::size_t>(positions.length("positions"))};
+        for (std::size_t k = 0; k < op.from.size(); ++k)
+            op.from[k] = positions.item(k, "value").whole_number(0, width - 1);
+        width = op.from.size();
+        return op;
+    }
+    function_op op{choose(function_names, kind, step.at("step").place + ", if no other kind of step,")};
+    op.kind == function::clip ? step.allow_keys({"step", "of", "low", "high"}) : step.allow_keys({"step", "of"});
+    if (const auto low = step.find("low")) op.low = low->number();
+    if (const auto high = step.find("high")) op.high = high->number();
+    return op;
+}
+
+node read_step(const field& step, const graph& before) {
+    step.expect(step.value.is_object(), "an object");
+    const std::string kind = step.at("step").text();
+    if (kind == "constant") {
+        step.allow_keys({"step", "values"});
+        constant_op op;
+        const std::size_t width = step.at("values").length("numbers");
+        step.at("values").append_numbers(op.values, width, "");
+        return {std::move(op), {}, width};
+    }
+    const bool takes_two = kind == "add" || kind == "multiply" || kind == "join";
+    const field of = step.at("of");
+    of.expect_length(takes_two ? 2 : 1, "operand", fmt::format("{} takes {}", in_quotes(kind), takes_two ? 2 : 1));
+    node result;
+    for (std::size_t k = 0; k < of.value.size(); ++k)
+        result.operands.push_back(of.item(k, "operand").whole_number(0, before.output()));
+    result.width = before.nodes[result.operands.front()].width;
+    if (!takes_two) {
+        result.op = read_single_step(step, kind, result.width);
+        return result;
+    }
+    step.allow_keys({"step", "of"});
+    const std::size_t other = before.nodes[result.operands.back()].width;
+    if (kind == "join") return {join_op{}, result.operands, result.width + other};
+    if (other != result.width)
+        of.fail(fmt::format("have {} and {} values, but must have as many", result.width, other));
+    return {kind == "add" ? operation{add_op{}} : multiply_op{}, result.operands, other};
+}
+
+graph read_steps(const field& root) {
+    for (const char* key : {"layers", "input_scaling", "output_scaling"}) {
+        if (root.find(key)) root.fail(fmt::format(R"(has both "steps" and "{}")", key));
+    }
+    graph network(root.at("input_count").whole_number(1, model_file_value_limit));
+    const field steps = root.at("steps");
+    for (std::size_t k = 0, count = steps.length("steps"), values = 0; k < count; ++k) {
+        const field step{steps.value[k], fmt::format("{} step {}", root.place, k + 1)};
+        values += network.nodes.emplace_back(read_step(step, network)).width;
+        if (values > model_file_value_limit)
+            step.fail(fmt::format("passes the limit of {} values in all steps", model_file_value_limit));
+    }
+    return network;
 }
 
 std::vector<std::string> read_categories(const field& categories) {
@@ -197,6 +234,13 @@ std::vector<std::pair<std::string, std::string>> read_record(const field& record
     return entries;
 }
 
+void read_ends(const field& root, model& result) {
+    const network_end in{result.network.input_count(), "input"}, out{result.network.output_count(), "output"};
+    if (const auto list = root.find("inputs")) result.inputs = read_columns(*list, in);
+    if (const auto list = root.find("outputs")) result.outputs = read_outputs(*list, out);
+    if (const auto list = root.find("input_ranges")) result.input_ranges = read_ranges(*list, in);
+}
+
 }  // namespace
 
 model parse_json_model(std::string_view text, const std::string& file_name) {
@@ -205,23 +249,23 @@ model parse_json_model(std::string_view text, const std::string& file_name) {
     const field root{document, file_name + ":"};
     check_format(root);
     root.allow_keys({"format", "version", "precision", "inputs", "outputs", "input_ranges", "input_scaling",
-                     "output_scaling", "training", "layers"});
+                     "output_scaling", "training", "layers", "input_count", "steps"});
 
-    layer_stack stack = read_layers(root);
-    const network_end in{stack.layers.front().inputs, "input"};
-    const network_end out{stack.layers.back().neurons, "output"};
-    if (const auto scaling = root.find("input_scaling")) stack.input_scaling = read_scaling(*scaling, in);
-    if (const auto scaling = root.find("output_scaling")) stack.output_scaling = read_scaling(*scaling, out);
-
-    model result{to_graph(stack)};
-    if (const auto list = root.find("inputs")) result.inputs = read_columns(*list, in);
-    if (const auto list = root.find("outputs")) result.outputs = read_outputs(*list, out);
-    if (const auto list = root.find("input_ranges")) result.input_ranges = read_ranges(*list, in);
+    model result{root.find("steps") || root.find("input_count") ? read_steps(root) : read_stack(root)};
+    read_ends(root, result);
     if (const auto record = root.find("training")) result.training = read_record(*record);
     if (const auto name = root.find("precision")) {
         result.default_precision = choose(precision_names, name->text(), name->place);
     }
     return result;
+}
+
+void parse_json_columns(std::string_view text, const std::string& place, model& result) {
+    check_json_syntax(text, place);
+    const json document = json::parse(text);
+    const field root{document, place + ":"};
+    root.allow_keys({"inputs", "outputs", "input_ranges"});
+    read_ends(root, result);
 }
 
 }  // namespace netbake::generator

@@ -4,31 +4,33 @@
 
 namespace netbake::generator {
 
-layer_stack to_layer_stack(const graph& network) {
-    const auto not_a_stack = [] {
-        return error("the model is not a plain chain of dense layers with the usual activations",
-                     "it can be run and baked, but not trained");
-    };
-    layer_stack stack;
+bool is_layer_stack(const graph& network) {
+    const dense_op* before = nullptr;
     for (node_id id = 1; id < network.nodes.size(); ++id) {
         const node& current = network.nodes[id];
-        if (current.operands != std::vector{id - 1}) throw not_a_stack();
-        const auto* const scaling = std::get_if<affine_op>(&current.op);
+        if (current.operands != std::vector{id - 1}) return false;
+        if (std::holds_alternative<affine_op>(current.op) && (id == 1 || id == network.output())) continue;
+        if (before != nullptr && before->function == activation::softmax) return false;
+        before = std::get_if<dense_op>(&current.op);
+        if (before == nullptr || before->alpha) return false;
+    }
+    return before != nullptr;
+}
+
+layer_stack to_layer_stack(const graph& network) {
+    if (!is_layer_stack(network)) {
+        throw error("the model is not a plain chain of dense layers with the usual activations",
+                    "it can be run and baked, but not trained");
+    }
+    layer_stack stack{dense_shapes(network)};
+    for (const node& current : network.nodes) {
         if (const auto* const dense = std::get_if<dense_op>(&current.op)) {
-            const bool hides_softmax = !stack.layers.empty() && stack.layers.back().function == activation::softmax;
-            if (dense->alpha || hides_softmax) throw not_a_stack();
-            stack.layers.push_back({network.nodes[id - 1].width, current.width, dense->function, !dense->bias.empty()});
             stack.parameters.insert(stack.parameters.end(), dense->weights.begin(), dense->weights.end());
             stack.parameters.insert(stack.parameters.end(), dense->bias.begin(), dense->bias.end());
-        } else if (scaling != nullptr && id == 1) {
-            stack.input_scaling = *scaling;
-        } else if (scaling != nullptr && id == network.output()) {
-            stack.output_scaling = *scaling;
-        } else {
-            throw not_a_stack();
+        } else if (const auto* const scaling = std::get_if<affine_op>(&current.op)) {
+            (stack.parameters.empty() ? stack.input_scaling : stack.output_scaling) = *scaling;
         }
     }
-    if (stack.layers.empty()) throw not_a_stack();
     return stack;
 }
 

@@ -17,7 +17,10 @@ struct layer_stack {
     std::optional<affine_op> output_scaling{};
 };
 
-/// Throws if the graph is anything but dense layers between optional scalings.
+/// Whether the graph is only dense layers, between optional scalings.
+bool is_layer_stack(const graph& network);
+
+/// Throws if it is not.
 layer_stack to_layer_stack(const graph& network);
 
 graph to_graph(const layer_stack& stack);

@@ -12,6 +12,7 @@
 #include "formats/json_model.hpp"
 #include "model/layer_stack.hpp"
 #include "support/failure.hpp"
+#include "support/reference.hpp"
 
 using namespace netbake;
 using namespace netbake::generator;
@@ -178,4 +179,29 @@ TEST_CASE("files past a limit or in another encoding are refused") {
     std::string many_keys = "{";
     for (int key = 0; key < 2000; ++key) many_keys += fmt::format("\"{}\": 0,", key);
     check_says(refusal(many_keys), "more than the limit of 1000 keys");
+}
+
+TEST_CASE("a graph with every kind of step survives a round trip") {
+    const graph network = network_of_every_step();
+    const std::string text = format_json_model({network});
+    const model again = parse_json_model(text, "m.json");
+    CHECK(format_json_model(again) == text);
+    CHECK(evaluate(again.network, random_values(15, 1)) == evaluate(network, random_values(15, 1)));
+}
+
+TEST_CASE("a step that does not fit is refused with its place") {
+    for (const auto& [step, message] : {
+             std::pair{R"({"step": "add", "of": [0, 2]})",
+                       "step 2: \"of\" operand 2 is 2, but must be a whole number from 0 to 1"},
+             {R"({"step": "add", "of": [0, 1]})", "have 2 and 1 values"},
+             {R"({"step": "exp", "of": [0, 1]})", "has 2 operands"},
+             {R"({"step": "pick", "of": [0], "positions": [2]})", "from 0 to 1"},
+             {R"({"step": "exp", "of": [0], "low": 1})", "unknown key"},
+             {R"({"step": "sine", "of": [0]})", "is \"sine\""},
+         }) {
+        const std::string text = fmt::format(
+            R"({{"format": "netbake", "version": 1, "input_count": 2, "steps": [{{"step": "constant", "values": [1]}}, {}]}})",
+            step);
+        check_says(failure_of([&] { parse_json_model(text, "m.json"); }), message);
+    }
 }
