@@ -26,7 +26,7 @@ public:
             values_.push_back(std::visit([this](const auto& op) { return add(op); }, each.op));
         }
         emit("Identity", {values_.back()});
-        last().set_output(0, "y");
+        last().set_output(0, name("y"));
         declare(*out.add_output(), "y", network.output_count());
     }
 
