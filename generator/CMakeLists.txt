@@ -1,5 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
@@ -14,7 +15,7 @@ add_library(netbake::generator ALIAS netbake_generator)
 target_include_directories(netbake_generator PUBLIC include PRIVATE .)
 target_link_libraries(netbake_generator
     PUBLIC netbake::netbake
-    PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+    PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ZLIB::ZLIB)
 target_link_libraries(netbake_generator PRIVATE ${NETBAKE_CSV_LIBRARY} ${NETBAKE_UTF8PROC_LIBRARY})
 target_link_libraries(netbake_generator PRIVATE onnx_proto protobuf::libprotobuf)
 include(engine/variants.cmake)

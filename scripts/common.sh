@@ -4,7 +4,7 @@
 
 tool_requirements=(
     'g++=c++' 'gcc=cc' 'cmake=cmake' 'ninja-build=ninja'
-    'libboost-dev=<boost/hana.hpp>' 'libfmt-dev=<fmt/core.h>' 'libcli11-dev=<CLI/CLI.hpp>'
+    'zlib1g-dev=<zlib.h>' 'libboost-dev=<boost/hana.hpp>' 'libfmt-dev=<fmt/core.h>' 'libcli11-dev=<CLI/CLI.hpp>'
     'nlohmann-json3-dev=<nlohmann/json.hpp>' 'libcsv-dev=<csv.h>' 'libutf8proc-dev=<utf8proc.h>'
     'libonnx-dev=<onnx/onnx_pb.h>' 'libprotobuf-dev=<google/protobuf/message_lite.h>'
 )

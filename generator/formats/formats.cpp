@@ -8,6 +8,7 @@
 
 #include "emit/emit.hpp"
 #include "formats/json_model.hpp"
+#include "matlab/matlab.hpp"
 #include "onnx/writer.hpp"
 #include "support/error.hpp"
 #include "support/read_file.hpp"
@@ -20,6 +21,14 @@ namespace fs = std::filesystem;
 
 model load_json(const fs::path& file) {
     return parse_json_model(read_file(file, model_file_size_limit), file.string());
+}
+
+model load_matlab_function(const fs::path& file) {
+    return matlab::parse_function(read_file(file, matlab::size_limit), file.string());
+}
+
+model load_matlab_network(const fs::path& file) {
+    return matlab::parse_saved_network(read_file(file, matlab::size_limit), file.string());
 }
 
 emitted_source render_json(const model& source, const fs::path&, const save_options& options) {
@@ -56,9 +65,10 @@ struct file_format {
 };
 
 constexpr std::array formats{
-    file_format{".json", load_json, render_json}, file_format{".hpp", nullptr, render_cpp},
-    file_format{".onnx", nullptr, render_onnx},   file_format{".html", nullptr, render_page},
-    file_format{".svg", nullptr, render_picture},
+    file_format{".json", load_json, render_json},      file_format{".hpp", nullptr, render_cpp},
+    file_format{".onnx", nullptr, render_onnx},        file_format{".html", nullptr, render_page},
+    file_format{".svg", nullptr, render_picture},      file_format{".m", load_matlab_function, nullptr},
+    file_format{".mat", load_matlab_network, nullptr},
 };
 
 template <class Function>

@@ -1,0 +1,17 @@
+/// Gives both MATLAB readers any bytes, which they must read or refuse. Seed it with .m files and `-v6` .mat files.
+
+#include <cstdint>
+
+#include "matlab/matlab.hpp"
+#include "support/error.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace netbake::generator;
+    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+    try {
+        (bytes.starts_with("MATLAB") ? matlab::parse_saved_network : matlab::parse_function)(bytes, "fuzzed");
+    } catch (const error&) {
+        return 0;
+    }
+    return 0;
+}
