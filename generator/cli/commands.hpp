@@ -50,19 +50,24 @@ struct train_arguments {
     maybe_text time;
 };
 
+struct model_arguments {
+    std::string file;
+    std::vector<std::string> outputs;
+};
+
 struct predict_arguments {
-    std::string model;
+    model_arguments model;
     std::string table;
 };
 
 struct generate_arguments {
-    std::string model;
+    model_arguments model;
     output_arguments output;
     maybe_text table;
 };
 
 struct inspect_arguments {
-    std::string model;
+    model_arguments model;
     maybe_text table;
     column_arguments columns;
     maybe_text precision;

@@ -34,6 +34,11 @@ CLI::Option* add(CLI::App& command, const std::string& name, const std::string& 
     return command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
+void add_model(CLI::App& command, model_arguments& model) {
+    add_file(command, "MODEL", model.file, "A model file");
+    add(command, "--outputs", "A[,B]", model.outputs, "The model's outputs to keep [all]");
+}
+
 void add_output_options(CLI::App& command, output_arguments& output) {
     add(command, "-o,--output", "FILE", output.files,
         "A model (.json), C++ header (.hpp), report (.html) or plot (.svg); may be repeated")
@@ -74,7 +79,7 @@ void add_train(CLI::App& app, train_arguments& a) {
 void add_predict(CLI::App& app, predict_arguments& a) {
     CLI::App& command = add_command(app, "predict", "Write a model's outputs for each row of a table, as CSV",
                                     "pump.json readings.csv > predictions.csv");
-    add_file(command, "MODEL", a.model, "A model file");
+    add_model(command, a.model);
     add_file(command, "DATA", a.table, "A table with the model's inputs");
     command.callback([&a] { run_predict(a); });
 }
@@ -82,7 +87,7 @@ void add_predict(CLI::App& app, predict_arguments& a) {
 void add_generate(CLI::App& app, generate_arguments& a) {
     CLI::App& command = add_command(app, "generate", "Bake a model into source code, or convert it",
                                     "pump.json -o pump.hpp --precision f64");
-    add_file(command, "MODEL", a.model, "A model file");
+    add_model(command, a.model);
     add_output_options(command, a.output);
     add(command, "--data", "FILE", a.table, "Rows to check a header on, and to measure for a report");
     command.callback([&a] { run_generate(a); });
@@ -91,7 +96,7 @@ void add_generate(CLI::App& app, generate_arguments& a) {
 void add_inspect(CLI::App& app, inspect_arguments& a) {
     CLI::App& command =
         add_command(app, "inspect", "Show a model's layers, size and cost", "pump.json --data pump.csv");
-    add_file(command, "MODEL", a.model, "A model file");
+    add_model(command, a.model);
     CLI::Option* const data =
         add(command, "--data", "FILE", a.table, "Also show errors and fault tolerance on this table");
     add(command, "--target", "A[,B]", a.columns.targets, "Its target columns, if the model has no names")->needs(data);

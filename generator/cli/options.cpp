@@ -20,12 +20,6 @@ std::string trimmed(std::string text) {
     return text.erase(0, text.find_first_not_of(' '));
 }
 
-std::vector<std::string> split_lists(const std::vector<std::string>& lists) {
-    std::vector<std::string> items;
-    for (const std::string& list : lists) std::ranges::move(split_list(list), std::back_inserter(items));
-    return items;
-}
-
 /// Takes percentages, or fractions as the toolbox does.
 split_shares parse_split(std::string_view text) {
     std::vector<double> shares;
@@ -74,6 +68,12 @@ std::vector<std::string> split_list(std::string_view list) {
         }
     }
     std::ranges::transform(items, items.begin(), trimmed);
+    return items;
+}
+
+std::vector<std::string> split_lists(const std::vector<std::string>& lists) {
+    std::vector<std::string> items;
+    for (const std::string& list : lists) std::ranges::move(split_list(list), std::back_inserter(items));
     return items;
 }
 

@@ -16,6 +16,7 @@ namespace netbake::cli {
 
 /// Splits at commas, except inside double quotes or brackets: "strength (MPa, 28 days)" is one name.
 std::vector<std::string> split_list(std::string_view list);
+std::vector<std::string> split_lists(const std::vector<std::string>& lists);
 
 generator::training_wishes parse_trainer(const trainer_arguments& arguments);
 std::optional<generator::precision> parse_precision(const maybe_text& text);

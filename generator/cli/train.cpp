@@ -43,24 +43,13 @@ void check_agrees_with(const layer_stack& given, const train_arguments& argument
     require(arguments.columns.task, "--task", asks_to_classify == ends_in_softmax(given.layers));
 }
 
-/// A softmax model without names takes its labels from the table, if that has one for each output.
-dataset read_table_to_resume(const model& given, bool classifies, const std::string& table,
-                             const column_choice& columns) {
-    if (classifies && given.inputs.empty() && given.outputs.empty() && columns.targets.size() <= 1) {
-        dataset data = read_training_table(table, {columns.targets, columns.ignored, task::classify});
-        const bool inputs_fit = data.inputs.size() == data.rows * given.network.input_count();
-        if (inputs_fit && data.target_columns.front().width() == given.network.output_count()) return data;
-    }
-    return read_table_for(given, table, targets_are::required, columns);
-}
-
 starting_point resume(const train_arguments& arguments, const column_choice& columns, scaling scale) {
     model given = load_model(*arguments.init);
     const layer_stack stack = to_layer_stack(given.network);
     check_agrees_with(stack, arguments, scale);
-    dataset data = read_table_to_resume(given, ends_in_softmax(stack.layers), arguments.table, columns);
+    dataset data = read_table_for(given, arguments.table, targets_are::required, columns);
+    if (given.inputs.empty() || given.outputs.empty()) given.outputs = data.target_columns;
     if (given.inputs.empty()) given.inputs = data.input_columns;
-    if (given.outputs.empty()) given.outputs = data.target_columns;
     return {std::move(given), std::move(data)};
 }
 

@@ -13,6 +13,8 @@ using namespace generator;
 
 namespace {
 
+model load(const model_arguments& given) { return load_model(given.file, split_lists(given.outputs)); }
+
 void print_facts(const fact_list& facts) {
     for (const auto& [name, value] : facts) print_fact(name, value);
 }
@@ -40,14 +42,14 @@ void print_fault_tolerance(const model& known, const dataset& data, const model_
 
 void run_predict(const predict_arguments& arguments) {
     std::signal(SIGPIPE, SIG_DFL);  // its output is its only work, so it ends quietly with its reader, like any filter
-    print_notes(write_predictions(load_model(arguments.model), arguments.table, stdout));
+    print_notes(write_predictions(load(arguments.model), arguments.table, stdout));
 }
 
 void run_generate(const generate_arguments& arguments) {
     save_options options = parse_save_options(arguments.output);
     const std::array<std::filesystem::path, 1> tables{arguments.table.value_or("")};
     check_outputs(arguments.output.paths(), tables);
-    const model known = load_model(arguments.model);
+    const model known = load(arguments.model);
     dataset typical;
     if (arguments.table) {
         typical = read_table_for(known, *arguments.table, targets_are::optional);
@@ -59,7 +61,7 @@ void run_generate(const generate_arguments& arguments) {
 }
 
 void run_inspect(const inspect_arguments& arguments) {
-    const model known = load_model(arguments.model);
+    const model known = load(arguments.model);
     std::optional<dataset> data;
     if (arguments.table)
         data = read_table_for(known, *arguments.table, targets_are::required, parse_columns(arguments.columns));

@@ -9,7 +9,9 @@
 #include "emit/emit.hpp"
 #include "formats/json_model.hpp"
 #include "matlab/matlab.hpp"
+#include "onnx/reader.hpp"
 #include "onnx/writer.hpp"
+#include "passes/choose_outputs.hpp"
 #include "support/error.hpp"
 #include "support/read_file.hpp"
 #include "support/text.hpp"
@@ -66,7 +68,7 @@ struct file_format {
 
 constexpr std::array formats{
     file_format{".json", load_json, render_json},      file_format{".hpp", nullptr, render_cpp},
-    file_format{".onnx", nullptr, render_onnx},        file_format{".html", nullptr, render_page},
+    file_format{".onnx", load_onnx, render_onnx},      file_format{".html", nullptr, render_page},
     file_format{".svg", nullptr, render_picture},      file_format{".m", load_matlab_function, nullptr},
     file_format{".mat", load_matlab_network, nullptr},
 };
@@ -88,7 +90,12 @@ auto renderer_for(const fs::path& file) { return function_for(file, &file_format
 
 }  // namespace
 
-model load_model(const fs::path& file) { return function_for(file, &file_format::load, "a model file")(file); }
+model load_model(const fs::path& file, std::span<const std::string> outputs) {
+    const auto load = function_for(file, &file_format::load, "a model file");
+    // An ONNX file may be readable only once its other branches are gone.
+    if (load == load_onnx) return load_onnx_outputs(file, outputs);
+    return outputs.empty() ? load(file) : with_outputs(load(file), outputs);
+}
 
 void check_outputs(std::span<const fs::path> outputs, std::span<const fs::path> tables) {
     for (const fs::path& output : outputs) renderer_for(output);

@@ -28,7 +28,8 @@ struct rendered_files {
     std::vector<std::string> notes;
 };
 
-model load_model(const std::filesystem::path& file);
+/// Keeps only the named outputs, if any are named.
+model load_model(const std::filesystem::path& file, std::span<const std::string> outputs = {});
 
 /// Refuses, before any work is done, outputs that could not be saved or would replace one of the tables.
 void check_outputs(std::span<const std::filesystem::path> outputs, std::span<const std::filesystem::path> tables = {});

@@ -12,7 +12,7 @@
 namespace netbake::generator {
 namespace {
 
-constexpr std::size_t most_steps = 16, probe_rows = 24;
+constexpr std::size_t most_steps = 24, probe_rows = 24;
 
 bool is_smooth(const graph& network, const node& step) {
     if (const auto* const layer = std::get_if<dense_op>(&step.op))  // a mean, or its opposite
@@ -24,6 +24,12 @@ bool is_smooth(const graph& network, const node& step) {
         return op->kind == function::erf || op->kind == function::sqrt || op->kind == function::reciprocal;
     return std::holds_alternative<affine_op>(step.op) || std::holds_alternative<add_op>(step.op) ||
            std::holds_alternative<multiply_op>(step.op) || std::holds_alternative<pick_op>(step.op);
+}
+
+/// Each function that is looked for has exactly one such step.
+bool is_curve(const node& step) {
+    const auto* const op = std::get_if<function_op>(&step.op);
+    return op != nullptr ? op->kind != function::reciprocal : std::holds_alternative<activation_op>(step.op);
 }
 
 /// The steps from `source` on, as a graph of their own.
@@ -50,11 +56,12 @@ std::vector<operation> candidates_for(const graph& stretch) {
 }
 
 /// The factor by which the stretch exceeds the candidate, if that is all that sets them apart.
-std::optional<double> factor_over(const graph& stretch, const operation& candidate, double tolerance) {
+std::optional<double> factor_over(const graph& stretch, const operation& candidate, double tolerance,
+                                  std::size_t rows) {
     const std::size_t width = stretch.input_count();
-    std::vector<double> probes(probe_rows * width);
+    std::vector<double> probes(rows * width);
     for (std::size_t k = 0; k < probes.size(); ++k) {
-        const std::size_t row = k / width;
+        const std::size_t row = (k / width + 17) % probe_rows;
         probes[k] = (0.3 + std::sin(static_cast<double>(k * k + 1))) * std::pow(1.6, static_cast<double>(row) - 17);
     }
     graph known(width);
@@ -77,16 +84,19 @@ struct finding {
 /// Walks back from a node, and tries each earlier one through which all its paths go.
 std::optional<finding> recognise_at(const graph& network, node_id end, double tolerance) {
     std::set<node_id> steps, frontier{end};
+    std::size_t curves = 0;
     while (!frontier.empty() && steps.size() < most_steps) {
         const node_id latest = frontier.extract(std::prev(frontier.end())).value();
-        if (frontier.empty() && !steps.empty() && network.nodes[latest].width == network.nodes[end].width) {
+        if (frontier.empty() && curves == 1 && network.nodes[latest].width == network.nodes[end].width) {
             const graph stretch = stretch_of(network, latest, steps);
             for (const operation& candidate : candidates_for(stretch)) {
-                if (const auto factor = factor_over(stretch, candidate, tolerance))
+                if (!factor_over(stretch, candidate, 100 * tolerance, 1)) continue;  // one row rules most out
+                if (const auto factor = factor_over(stretch, candidate, tolerance, probe_rows))
                     return finding{latest, candidate, *factor};
             }
         }
         if (!is_smooth(network, network.nodes[latest])) break;
+        if (is_curve(network.nodes[latest]) && ++curves > 1) break;
         steps.insert(latest);
         frontier.insert(network.nodes[latest].operands.begin(), network.nodes[latest].operands.end());
     }
@@ -112,6 +122,31 @@ graph recognise_functions(graph network, precision number_type) {
     }
     drop_unread_nodes(result);
     return result;
+}
+
+graph recognise_two_classes(graph network) {
+    if (network.nodes.size() < 4 || network.output_count() != 2) return network;
+    const node_id share = network.output() - 2, rest = share + 1;
+    auto* const layer = std::get_if<dense_op>(&network.nodes[share].op);
+    const auto* const map = std::get_if<affine_op>(&network.nodes[rest].op);
+    const node& last = network.nodes.back();
+    if (layer == nullptr || layer->function != activation::logsig || map == nullptr || map->gain[0] != -1 ||
+        map->offset[0] + map->shift[0] != 1 || network.nodes[rest].operands[0] != share ||
+        !std::holds_alternative<join_op>(last.op) || last.operands != std::vector{rest, share})
+        return network;
+
+    // softmax(-z / 2, z / 2) = (1 - logsig z, logsig z)
+    for (std::vector<double>* values : {&layer->weights, &layer->bias}) {
+        std::vector<double> both;
+        for (const double half : {-0.5, 0.5}) {
+            for (const double value : *values) both.push_back(half * value);
+        }
+        *values = std::move(both);
+    }
+    layer->function = activation::softmax;
+    network.nodes.resize(share + 1);
+    network.nodes.back().width = 2;
+    return network;
 }
 
 }  // namespace netbake::generator

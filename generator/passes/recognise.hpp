@@ -8,4 +8,7 @@ namespace netbake::generator {
 /// Constants may be off by the rounding of `number_type`.
 graph recognise_functions(graph network, precision number_type);
 
+/// Replaces a last logsig neuron whose p is given as (1 - p, p) by a softmax layer, which can be trained.
+graph recognise_two_classes(graph network);
+
 }  // namespace netbake::generator

@@ -178,6 +178,19 @@ bool fold_pick_backward(link pair) {
     return true;
 }
 
+/// A scaling does too, which lets the pick move on to the layer before it.
+bool pick_before_scaling(link pair) {
+    const auto* const scaling = std::get_if<affine_op>(&pair.first.op);
+    const auto* const pick = std::get_if<pick_op>(&pair.second.op);
+    if (scaling == nullptr || pick == nullptr || !pair.is_last || pair.second.width > pair.first.width) return false;
+    affine_op picked{picked_blocks(scaling->offset, *pick, 1), picked_blocks(scaling->gain, *pick, 1),
+                     picked_blocks(scaling->shift, *pick, 1)};
+    pair.first.op = *pick;
+    pair.first.width = pair.second.width;
+    pair.second.op = std::move(picked);
+    return true;
+}
+
 /// Not where the pick leaves a value out: that may be anything, and a weight of zero would pass on a NaN.
 bool fold_pick_forward(link pair) {
     const auto* const pick = std::get_if<pick_op>(&pair.first.op);
@@ -259,7 +272,7 @@ graph rewritten(graph network, std::initializer_list<rule> rules) {
 
 graph into_layers(graph network) {
     return rewritten(std::move(network), {fold_bias, merge_scalings, fuse_activation, fold_pick_backward,
-                                          fold_pick_forward, fold_inner_scaling});
+                                          fold_pick_forward, fold_inner_scaling, pick_before_scaling});
 }
 
 graph simplify(graph network) {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "table/class_column.hpp"
 #include "table/rows.hpp"
 #include "table/target_place.hpp"
 #include "table/text.hpp"
@@ -153,7 +154,7 @@ private:
 
     void take_names_from_table() {
         for (std::size_t i = 0; i < bound_.columns.size(); ++i) {
-            const bool is_unnamed = i < inputs_.size() ? known_.inputs.empty() : known_.outputs.empty();
+            const bool is_unnamed = known_.inputs.empty() || (i >= inputs_.size() && known_.outputs.empty());
             if (is_unnamed) bound_.columns[i].name = table_.shape().names[bound_.sources[i]];
         }
     }
@@ -221,6 +222,7 @@ namespace netbake::generator {
 dataset read_table_for(const model& known, const std::filesystem::path& table, targets_are targets,
                        const column_choice& choice) {
     tables::table_reader reader(table);
+    if (auto labelled = tables::read_with_class_column(known, reader, targets, choice)) return *std::move(labelled);
     const tables::binding bound = tables::bind_columns(known, reader, targets, choice);
     tables::bound_reader rows(reader, bound);
     tables::row_store store(reader, bound.sources, bound.input_count);

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "table/category_list.hpp"
+#include "table/class_column.hpp"
 #include "table/column_finder.hpp"
 #include "table/dataset.hpp"
 #include "table/limits.hpp"
@@ -213,7 +214,55 @@ dataset read_rows(table_reader& table, const selection& selected, std::optional<
     return data;
 }
 
+bool ends_in_shares(const graph& network) {
+    const operation& last = network.nodes.back().op;
+    if (const auto* const layer = std::get_if<dense_op>(&last)) return layer->function == activation::softmax;
+    const auto* const op = std::get_if<activation_op>(&last);
+    return op != nullptr && op->function == activation::softmax;
+}
+
+/// Makes room for the classes that the table lacks, if its labels are class numbers.
+void fill_in_classes(dataset& data, std::size_t count) {
+    std::vector<std::string>& labels = data.target_columns.front().categories;
+    std::vector<double> targets(data.rows * count);
+    for (std::size_t k = 0; k < labels.size(); ++k) {
+        const std::size_t place = to_number<std::size_t>(labels[k]).value_or(count);
+        if (place >= count) return;
+        for (std::size_t row = 0; row < data.rows; ++row)
+            targets[row * count + place] = data.targets[row * labels.size() + k];
+    }
+    data.targets = std::move(targets);
+    labels.clear();
+    while (labels.size() < count) labels.push_back(std::to_string(labels.size()));
+}
+
 }  // namespace
+
+std::optional<dataset> read_with_class_column(const model& known, table_reader& table, targets_are targets,
+                                              const column_choice& choice) {
+    if (!known.inputs.empty() || known.is_classifier() || !ends_in_shares(known.network)) return std::nullopt;
+    const std::size_t inputs = known.network.input_count(), classes = known.network.output_count();
+    const auto chosen = column_finder(table).choose(choice);
+    const std::size_t columns = chosen.others.size() + chosen.targets.size();
+    // A text input stands for several values, so a table to train on may have fewer columns.
+    const bool may_fit =
+        columns == inputs + 1 || (targets == targets_are::required && columns > 1 && columns <= inputs);
+    if (classes == 1 || chosen.targets.size() > 1 || !may_fit) return std::nullopt;
+
+    dataset data = read_rows(table, select_columns(table, choice), task::classify);
+    fill_in_classes(data, classes);
+    const column& target = data.target_columns.front();
+    if (total_width(data.input_columns) != inputs || target.width() != classes) {
+        throw error(fmt::format("{}: the table has {} and {} in {}, for the model's {} and {}", table.name(),
+                                counted(total_width(data.input_columns), "input"), counted(target.width(), "label"),
+                                in_quotes(target.name), counted(inputs, "input"), counted(classes, "output")),
+                    "the model has no labels, so number the classes from 0, or give rows of each class");
+    }
+    data.notes.push_back(
+        fmt::format("the outputs are taken for {} in {}", listed(target.categories), in_quotes(target.name)));
+    return data;
+}
+
 }  // namespace tables
 
 dataset read_training_table(const std::filesystem::path& table, const column_choice& choice) {

@@ -47,6 +47,20 @@ void header_collection::expect(const std::string& name, std::size_t width, const
         expected_.push_back({name + call, repeated(y, batch_rows * outputs), tolerance});
 }
 
+void header_collection::expect_with_slopes(const std::string& name, const graph& network, const numbers& x,
+                                           const numbers& y, double tolerance) {
+    const auto first_row_last = [](numbers rows, std::size_t width) {
+        std::ranges::rotate(rows, rows.begin() + static_cast<std::ptrdiff_t>(width));
+        return rows;
+    };
+    const std::size_t width = network.input_count();
+    const numbers rows = first_row_last(x, width);
+    expect(name, width, rows, first_row_last(y, network.output_count()), tolerance);
+    calls_ += fmt::format("RUN_JACOBIAN({}, {})\n", name, slope_rows);
+    expected_.push_back({name + ".jacobian", reference_slopes(network, std::span(rows).first(slope_rows * width)),
+                         std::max(tolerance, 1e-7)});
+}
+
 void header_collection::expect_reference(const std::string& name, const model& source, double tolerance,
                                          double slope_tolerance) {
     const std::size_t width = source.network.input_count();

@@ -25,6 +25,10 @@ public:
     void expect(const std::string& name, std::size_t width, const std::vector<double>& x, const std::vector<double>& y,
                 double tolerance, std::size_t constant_rows = 1);
 
+    /// As `expect`, and the reference's Jacobian on the rows after the first, which may lie on a kink.
+    void expect_with_slopes(const std::string& name, const generator::graph& network, const std::vector<double>& x,
+                            const std::vector<double>& y, double tolerance);
+
     /// Expects the reference's outputs on random rows, of which two hold a NaN, and its Jacobian if that has a
     /// tolerance.
     void expect_reference(const std::string& name, const generator::model& source, double tolerance,
