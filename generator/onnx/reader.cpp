@@ -49,8 +49,9 @@ std::vector<value_id> branches_for(const model_file& file, std::span<const std::
     std::vector<value_id> branches;
     for (const std::string& name : wanted) {
         auto found = std::ranges::find(names, name);
-        if (found == names.end()) found = std::ranges::find(names, name.substr(0, name.rfind('_')));
-        if (found == names.end() && name.starts_with("p_")) return file.outputs;
+        const std::string stem = name.substr(0, name.rfind('_'));
+        if (found == names.end() && stem != "p") found = std::ranges::find(names, stem);
+        if (found == names.end() && name.starts_with("p_")) return file.outputs;  // a probability
         if (found == names.end()) throw no_such_output(name, names);
         const value_id id = file.outputs[static_cast<std::size_t>(found - names.begin())];
         if (std::ranges::count(branches, id) == 0) branches.push_back(id);

@@ -85,14 +85,18 @@ struct finding {
 std::optional<finding> recognise_at(const graph& network, node_id end, double tolerance) {
     std::set<node_id> steps, frontier{end};
     std::size_t curves = 0;
+    std::optional<finding> rms_norm;  // which may turn out to be the second half of a layer norm
     while (!frontier.empty() && steps.size() < most_steps) {
         const node_id latest = frontier.extract(std::prev(frontier.end())).value();
         if (frontier.empty() && curves == 1 && network.nodes[latest].width == network.nodes[end].width) {
             const graph stretch = stretch_of(network, latest, steps);
             for (const operation& candidate : candidates_for(stretch)) {
                 if (!factor_over(stretch, candidate, 100 * tolerance, 1)) continue;  // one row rules most out
-                if (const auto factor = factor_over(stretch, candidate, tolerance, probe_rows))
-                    return finding{latest, candidate, *factor};
+                const auto factor = factor_over(stretch, candidate, tolerance, probe_rows);
+                if (!factor) continue;
+                const auto* const norm = std::get_if<norm_op>(&candidate);
+                if (norm == nullptr || norm->centres) return finding{latest, candidate, *factor};
+                if (!rms_norm) rms_norm = finding{latest, candidate, *factor};
             }
         }
         if (!is_smooth(network, network.nodes[latest])) break;
@@ -100,7 +104,7 @@ std::optional<finding> recognise_at(const graph& network, node_id end, double to
         steps.insert(latest);
         frontier.insert(network.nodes[latest].operands.begin(), network.nodes[latest].operands.end());
     }
-    return std::nullopt;
+    return rms_norm;
 }
 
 }  // namespace

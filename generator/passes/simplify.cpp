@@ -271,8 +271,8 @@ graph rewritten(graph network, std::initializer_list<rule> rules) {
 }  // namespace
 
 graph into_layers(graph network) {
-    return rewritten(std::move(network), {fold_bias, merge_scalings, fuse_activation, fold_pick_backward,
-                                          fold_pick_forward, fold_inner_scaling, pick_before_scaling});
+    return rewritten(std::move(network), {pick_before_scaling, fold_bias, merge_scalings, fuse_activation,
+                                          fold_pick_backward, fold_pick_forward, fold_inner_scaling});
 }
 
 graph simplify(graph network) {

@@ -60,8 +60,8 @@ TEST_CASE("the emitted headers agree too, and their Jacobians with differences")
 }
 
 TEST_CASE("spelled-out functions, batch norms and scalers leave no steps of their own") {
-    for (const std::string name : {"legacy_scaled_silu", "legacy_batchnorm_dropout", "dynamo_image_batchnorm",
-                                   "keras_normalization", "keras_classifier", "sklearn_binary", "sklearn_multiclass"}) {
+    for (const std::string name : {"legacy_scaled_silu", "dynamo_image_batchnorm", "keras_normalization",
+                                   "keras_classifier", "sklearn_binary", "sklearn_multiclass"}) {
         INFO(name);
         CHECK(failure_of([&] { to_layer_stack(simplify(load_model(file_of(name)).network)); }) == "");
     }
@@ -69,7 +69,8 @@ TEST_CASE("spelled-out functions, batch norms and scalers leave no steps of thei
         return simplify(load_model(file_of(name)).network).nodes.size() - 1;
     };
     CHECK(steps_of("legacy_gelu_layernorm_decomposed") == 5);  // dense, norm, its scaling, GELU, dense
-    CHECK(steps_of("dynamo_rank1_softplus") == 4);             // three layers and a clip
+    CHECK(steps_of("legacy_batchnorm_dropout") == 2);
+    CHECK(steps_of("dynamo_rank1_softplus") == 4);  // three layers and a clip
     CHECK(load_model(file_of("legacy_float64")).default_precision == precision::f64);
 }
 
