@@ -35,7 +35,8 @@ void builder::spend(std::size_t values) {
 
 tensor builder::load(const stored_tensor& stored) {
     tensor loaded = stored();
-    if ((stored_ += loaded.held->size()) > max_stored_values)
+    stored_ += loaded.held->size();
+    if (stored_ > max_stored_values)
         throw error(fmt::format("the model stores more than the limit of {} values", max_stored_values));
     allowance_ += values_per_stored * loaded.held->size();
     return loaded;
@@ -51,7 +52,8 @@ tensor builder::constant(frame shape, element type, contents values) {
 tensor builder::step(operation op, std::vector<node_id> operands, const tensor& like) {
     const std::size_t width = like.shape.count();
     if (width == 0) return constant(like.shape, like.type, {});
-    if ((row_values_ += width) > max_row_values) throw too_wide();
+    row_values_ += width;
+    if (row_values_ > max_row_values) throw too_wide();
     if (network.nodes.size() > max_steps)
         throw error(fmt::format("a row takes more than the limit of {} steps", max_steps));
     for (const std::span<const double> values : parameters_of(op)) {
@@ -71,6 +73,7 @@ tensor builder::pick(const tensor& x, frame shape, indices from) {
     if (from.size() == x.shape.count() && std::ranges::adjacent_find(from, std::greater_equal{}) == from.end())
         return x.with_shape(std::move(shape));
     if (x.node) return step(pick_op{std::move(from)}, {*x.node}, x.with_shape(std::move(shape)));
+    if (x.type == element::text) throw error("numbers are needed where it has strings");
     contents picked;
     picked.numbers.reserve(from.size());
     for (const std::size_t k : from) {
@@ -123,6 +126,7 @@ tensor builder::by_groups(const tensor& x, std::size_t width, const operation& o
         return constant(std::move(shape), x.type, {evaluate(alone, x.numbers())});
     }
     std::vector<tensor> results;
+    results.reserve(std::min(groups, max_steps));
     for (std::size_t group = 0; group < groups; ++group)
         results.push_back(step(op, {*part(x, group * width, width).node}, x.with_shape({{yield}})));
     return join(results).with_shape(std::move(shape));

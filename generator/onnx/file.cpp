@@ -139,7 +139,8 @@ private:
     }
 
     void count_connections(std::size_t count) {
-        if ((connections_ += count) > max_connections)
+        connections_ += count;
+        if (connections_ > max_connections)
             throw error(fmt::format("the model has more than the limit of {} inputs, outputs and attributes of nodes",
                                     max_connections));
     }

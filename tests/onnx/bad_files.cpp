@@ -66,6 +66,7 @@ TEST_CASE("what is not understood, mixes rows or makes no sense is refused") {
              {"{a = Sinh(x) y = Cosh(a)}", R"((Sinh), the node that gives "y" (Cosh))"},
              {"{a, y = Dropout(x)}", "output 2 is not supported"},
              {"{a = Cast<to = 7>(x) y = Cast<to = 1>(a)}", "rounds"},
+             {R"({y = ai.onnx.ml.Scaler<offset = ["a"], scale = [1.0]>(x)})", "has strings"},
              {"{y = Softmax<axis = 0>(x)}", "mixes the rows"},
              {"{y = ReduceMean(x)}", "mixes the rows"},
              {"{y = Concat<axis = 0>(x, x)}", "mixes the rows"},

@@ -31,12 +31,13 @@ TEST_CASE("operators agree with ONNX Runtime") {
         std::istringstream numbers(results);
         const values expected{std::istream_iterator<double>(numbers), {}};
         const std::string bytes = onnx_bytes(text.substr(text.find(' ')), std::stoi(text));
-        CHECK(failure_of([&] {
-                  const graph network = parse_onnx_model(bytes, "m.onnx").network;
-                  values x(network.input_count());
-                  for (std::size_t k = 0; k < x.size(); ++k) x[k] = static_cast<double>((7 * k + 2) % 13) * 0.75 - 4.5;
-                  CHECK(largest_difference(evaluate(network, x), expected) < 1e-5);
-              }) == "");
+        const std::string refusal = failure_of([&] {
+            const graph network = parse_onnx_model(bytes, "m.onnx").network;
+            values x(network.input_count());
+            for (std::size_t k = 0; k < x.size(); ++k) x[k] = static_cast<double>((7 * k + 2) % 13) * 0.75 - 4.5;
+            CHECK(largest_difference(evaluate(network, x), expected) < 1e-5);
+        });
+        CHECK_MESSAGE(refusal.empty(), refusal);
         ++count;
     }
     CHECK(count > 50);
