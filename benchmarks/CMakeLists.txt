@@ -27,6 +27,9 @@ function(add_benchmark name)
 
     # A benchmark compiles its contenders itself. This target shows them to clang-tidy, for the pump's shape.
     file(GLOB contenders CONFIGURE_DEPENDS ${name}/contenders/*.cpp)
+    if(NOT contenders)
+        return()
+    endif()
     if(NOT NETBAKE_ONNXRUNTIME_INCLUDE_DIR)
         list(FILTER contenders EXCLUDE REGEX "onnxruntime.cpp$")
     endif()
@@ -41,3 +44,7 @@ endfunction()
 
 add_benchmark(inference 3-5-2:tansig:softmax --flags=-O0 --rounds 1)
 add_benchmark(training 2-3-2x40 --flags=-O0 --rounds 1)
+add_benchmark(microcontroller 3-5-2:tansig:softmax)
+target_compile_definitions(microcontroller_benchmark PRIVATE
+    NETBAKE_BOARD="${PROJECT_SOURCE_DIR}/examples/cortex_m"
+    NETBAKE_FIRMWARE="${CMAKE_CURRENT_SOURCE_DIR}/microcontroller/firmware")

@@ -8,7 +8,14 @@ tool_requirements=(
     'nlohmann-json3-dev=<nlohmann/json.hpp>' 'libcsv-dev=<csv.h>' 'libutf8proc-dev=<utf8proc.h>'
     'libonnx-dev=<onnx/onnx_pb.h>' 'libprotobuf-dev=<google/protobuf/message_lite.h>'
 )
+cortex_m_requirements=(
+    'gcc-arm-none-eabi=arm-none-eabi-gcc' 'libnewlib-arm-none-eabi=/usr/lib/arm-none-eabi/newlib/libm.a'
+    'libstdc++-arm-none-eabi-dev=/usr/include/newlib/c++' 'qemu-system-arm=qemu-system-arm'
+)
 test_requirements=(
+    "${cortex_m_requirements[@]}"
+    'gcc-avr=avr-gcc' 'avr-libc=/usr/lib/avr/include/avr/pgmspace.h' 'simavr=simavr'
+    'arduino-core-avr=/usr/share/arduino/hardware/arduino/avr/cores/arduino/Arduino.h'
     'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>'
     'clang-19=clang++-19' 'binutils=objdump' 'locales=/usr/share/i18n/locales/de_DE' 'bsdutils=script'
     'g++-aarch64-linux-gnu=aarch64-linux-gnu-g++' 'qemu-user=qemu-aarch64'

@@ -5,6 +5,7 @@
 #include "emit/emit.hpp"
 #include "emit/source_text.hpp"
 #include "formats/names.hpp"
+#include "support/templates.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -75,6 +76,42 @@ std::vector<std::string> value_names(const std::vector<column>& columns) {
     return names;
 }
 
+std::vector<name_list> name_lists(const model& source) {
+    std::vector<name_list> lists{{"input_names", "input", value_names(source.inputs)},
+                                 source.is_classifier()
+                                     ? name_list{"labels", "label", source.outputs.front().categories}
+                                     : name_list{"output_names", "output", value_names(source.outputs)}};
+    std::erase_if(lists, [](const name_list& each) { return each.names.empty(); });
+    return lists;
+}
+
+std::string ranges_text(std::string_view file_name, const model& source, precision number_type) {
+    if (source.input_ranges.empty()) return {};
+    const auto ends = [&](double value_range::* end) {
+        const double most = number_type == precision::f32 ? std::numeric_limits<float>::max() : HUGE_VAL;
+        std::vector<double> values(source.input_ranges.size());
+        std::ranges::transform(source.input_ranges, values.begin(),
+                               [&](value_range range) { return std::clamp(range.*end, -most, most); });
+        return number_list(values, number_type);
+    };
+    return fill_template(file_name, {{"low", ends(&value_range::low)}, {"high", ends(&value_range::high)}});
+}
+
+std::string describe_layer(std::size_t number, layer_shape shape) {
+    return fmt::format("Layer {}: {} to {}, {}.", number, counted(shape.inputs, "input"),
+                       counted(shape.neurons, "neuron"), name_in(activation_names, shape.function));
+}
+
+std::string typed_layers(std::span<const layer_shape> layers, std::string_view prefix) {
+    std::string text = fmt::format("{}input<{}>", prefix, layers.front().inputs);
+    for (const layer_shape& layer : layers) {
+        text +=
+            fmt::format(", {0}dense<{1}, {0}{2}{3}>", prefix, layer.neurons, name_in(activation_names, layer.function),
+                        layer.has_bias ? "" : fmt::format(", {}no_bias", prefix));
+    }
+    return text;
+}
+
 std::vector<std::string> describe_accuracy(const program& code, const trial& measured) {
     const std::string moved = fmt::format("moved an output by at most {:.2g} on {}", measured.largest_error,
                                           counted(measured.rows, "typical row"));
@@ -85,7 +122,8 @@ std::vector<std::string> describe_accuracy(const program& code, const trial& mea
     return {code.number_type == precision::f64 ? "computes in double, as the model does" : "float rounding " + moved};
 }
 
-std::string describe_model(const model& source, const program& code, const trial& measured, std::string_view name) {
+std::string describe_model(const model& source, std::string_view name, std::span<const std::string> accuracy,
+                           const footprint& cost) {
     std::vector<std::string> lines{
         fmt::format("{}: a neural network ({}), baked by netbake.", name, describe_layers(source.network)),
         "It needs no library, heap or exceptions, and you may use it without any condition.",
@@ -96,11 +134,11 @@ std::string describe_model(const model& source, const program& code, const trial
     lines.emplace_back("Outputs");
     list_values(lines, 'y', source.outputs, source.network.output_count(), {});
     lines.emplace_back("Accuracy");
-    for (const std::string& line : describe_accuracy(code, measured)) lines.push_back("  " + line);
+    for (const std::string& line : accuracy) lines.push_back("  " + line);
     if (!source.training.empty()) lines.emplace_back("Training");
     for (const auto& [what, value] : source.training)
         lines.push_back(fmt::format("  {}: {}.", plain(what), plain(value)));
-    const footprint cost = measure_footprint(code);
+
     lines.insert(lines.end(),
                  {"Footprint", fmt::format("  {} multiply-adds, {} bytes of weights, {} bytes of buffers in a call",
                                            cost.multiply_adds, cost.weight_bytes, cost.working_bytes)});

@@ -50,10 +50,14 @@ struct declaration {
     }
 };
 
-void add_declarations(std::string_view header, std::vector<declaration>& declarations) {
+/// What a kernel header has inside its namespace.
+std::string_view declarations_in(std::string_view header) {
     constexpr std::string_view opening = "inline namespace NETBAKE_TARGET {\n\n";
-    std::string_view rest = header.substr(0, header.find("}  // namespace NETBAKE_TARGET"));
-    rest.remove_prefix(rest.find(opening) + opening.size());
+    header = header.substr(0, header.find("}  // namespace NETBAKE_TARGET"));
+    return header.substr(header.find(opening) + opening.size());
+}
+
+void add_declarations(std::string_view rest, std::vector<declaration>& declarations) {
     for (std::size_t gap = 0; (gap = rest.find("\n\n", gap)) != rest.npos;) {
         if (rest.substr(gap + 2).starts_with(' ')) {
             ++gap;
@@ -62,16 +66,12 @@ void add_declarations(std::string_view header, std::vector<declaration>& declara
         declarations.push_back({rest.substr(0, gap)});
         rest.remove_prefix(std::exchange(gap, 0) + 2);
     }
+    if (!rest.empty()) declarations.push_back({rest.substr(0, rest.find_last_not_of('\n') + 1)});
 }
 
 /// A header undefines its macros at its end, so they must not be the library's own.
 std::string with_own_macros(std::string text) {
-    constexpr std::string_view prefix = "NETBAKE_";
-    for (std::size_t at = 0; (at = text.find(prefix, at)) != text.npos; ++at) {
-        if (!std::string_view(text).substr(at).starts_with("NETBAKE_NO_SIMD"))
-            text.replace(at, prefix.size(), "BAKED_");
-    }
-    return text;
+    return replaced(replaced(std::move(text), "NETBAKE_", "BAKED_"), "BAKED_NO_SIMD", "NETBAKE_NO_SIMD");
 }
 
 }  // namespace
@@ -83,8 +83,14 @@ std::string target_text() {
 }
 
 std::string kernel_text(std::span<const std::string_view> headers, std::string_view user) {
+    std::vector<std::string_view> texts;
+    for (const std::string_view header : headers) texts.push_back(declarations_in(embedded_text(header)));
+    return with_own_macros(needed_paragraphs(texts, user));
+}
+
+std::string needed_paragraphs(std::span<const std::string_view> texts, std::string_view user) {
     std::vector<declaration> declarations;
-    for (const std::string_view header : headers) add_declarations(embedded_text(header), declarations);
+    for (const std::string_view text : texts) add_declarations(text, declarations);
 
     std::set<std::string_view> used;
     for (const std::string_view token : tokens_of(user)) {
@@ -101,7 +107,7 @@ std::string kernel_text(std::span<const std::string_view> headers, std::string_v
     for (const declaration& d : declarations) {
         if (d.needed) paragraphs.push_back(d.text);
     }
-    return with_own_macros(fmt::to_string(fmt::join(paragraphs, "\n\n")));
+    return fmt::to_string(fmt::join(paragraphs, "\n\n"));
 }
 
 }  // namespace netbake::generator

@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "passes/trade_accuracy.hpp"
 #include "support/error.hpp"
 
 namespace netbake::generator {
@@ -61,19 +60,20 @@ double error_with_margin(std::span<const double> got, std::span<const double> ex
 }
 
 /// Every shortcut computes in float, whatever the caller's numbers are.
-std::optional<graph> with_shortcuts(const model& source, graph simple, std::span<const double> rows, double tolerance) {
+std::optional<graph> with_shortcuts(const model& source, graph simple, std::span<const double> rows, double tolerance,
+                                    shortcut_set allowed) {
     const std::vector<double> exact = evaluate(source.network, rows);
 
     const auto error_of = [&](const graph& network) {
         return error_with_margin(evaluate(network, rows, precision::f32), exact, network.output_count());
     };
     if (!(error_of(simple) <= tolerance)) return std::nullopt;
-    return trade_accuracy(std::move(simple), rows, error_of, tolerance);
+    return trade_accuracy(std::move(simple), rows, error_of, tolerance, allowed);
 }
 
 }  // namespace
 
-prepared_program prepare(const model& source, const emit_options& options) {
+prepared_program prepare(const model& source, const emit_options& options, shortcut_set allowed) {
     const precision number_type = options.number_type.value_or(source.default_precision);
     prepared_program exact{lower(source.network, number_type), {}};
     if (!options.tolerance) {
@@ -82,7 +82,9 @@ prepared_program prepare(const model& source, const emit_options& options) {
     }
 
     const divided_rows rows = divide_rows(source, options.typical_inputs);
-    if (auto cheaper = with_shortcuts(source, exact.code.network, rows.guiding, *options.tolerance)) {
+    const bool has_float = allowed == shortcut_set::all || number_type == precision::f32;
+    if (auto cheaper = has_float ? with_shortcuts(source, exact.code.network, rows.guiding, *options.tolerance, allowed)
+                                 : std::nullopt) {
         prepared_program fast{lower_simplified(*std::move(cheaper), number_type, precision::f32), {}};
         fast.measured = run_trial(source, fast.code, rows.unseen);
         fast.measured.allowed_error = options.tolerance;

@@ -3,6 +3,7 @@
 /// From a model to the program that a writer prints, and how accurate that is.
 
 #include "emit/trial.hpp"
+#include "passes/trade_accuracy.hpp"
 
 namespace netbake::generator {
 
@@ -12,6 +13,6 @@ struct prepared_program {
 };
 
 /// Throws if a number does not fit the precision, or if not even the exact program meets the tolerance.
-prepared_program prepare(const model& source, const emit_options& options);
+prepared_program prepare(const model& source, const emit_options& options, shortcut_set allowed = shortcut_set::all);
 
 }  // namespace netbake::generator

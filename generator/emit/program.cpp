@@ -7,39 +7,13 @@
 
 #include <fmt/format.h>
 
+#include "emit/buffers.hpp"
+#include "emit/description.hpp"
 #include "emit/packed_layer.hpp"
 #include "formats/names.hpp"
-#include "passes/simplify.hpp"
-#include "support/error.hpp"
 
 namespace netbake::generator {
 namespace {
-
-void check_fits(std::span<const double> values, precision number_type, std::string_view owner) {
-    for (const double value : values) {
-        if (!std::isfinite(value)) throw error(fmt::format("{} holds {}, which is not a finite number", owner, value));
-        if (number_type == precision::f32 && !fits_in_float(value)) {
-            throw error(fmt::format("{} holds {}, which is too large for a float", owner, value),
-                        "use --precision f64");
-        }
-    }
-}
-
-void check_fits(const graph& network, precision number_type, std::string_view remark) {
-    std::size_t layers = 0;
-    for (const node& each : network.nodes) {
-        if (const auto* const layer = std::get_if<dense_op>(&each.op)) {
-            const std::string owner = fmt::format("layer {}{}", ++layers, remark);
-            for (const auto* values : {&layer->weights, &layer->bias}) check_fits(*values, number_type, owner);
-        } else if (const auto* const scaling = std::get_if<affine_op>(&each.op);
-                   scaling != nullptr && !remark.empty()) {
-            for (const auto* values : {&scaling->offset, &scaling->gain, &scaling->shift})
-                check_fits(*values, number_type, "the scaling");
-        } else if (const auto* const row = std::get_if<constant_op>(&each.op)) {
-            check_fits(row->values, number_type, "a constant");
-        }
-    }
-}
 
 /// A tile of columns is 256 bytes deep, and a call has 128 KiB of stack.
 constexpr std::size_t most_column_widths = 448;
@@ -55,28 +29,24 @@ bool can_run_by_columns(const graph& network) {
 
 class lowering {
 public:
-    explicit lowering(program& result)
-        : out_(result), readers_(count_readers(result.network)), values_(result.network.nodes.size()) {}
+    explicit lowering(program& result) : out_(result) {}
 
     void run() {
-        for (node_id id = 0; id < out_.network.nodes.size(); ++id) {
-            const node& current = out_.network.nodes[id];
-            values_[id] = std::visit([&](const auto& op) { return add(op, current); }, current.op);
-            for (const node_id operand : current.operands) {
-                if (--readers_[operand] == 0) is_taken_[values_[operand].buffer] = false;
-            }
+        // A pass by rows reads the caller's own array.
+        const bool copies = out_.by_columns || out_.arithmetic != out_.number_type;
+        const buffer_plan plan =
+            plan_buffers(out_.network, copies ? out_.network.input_count() : 1, out_.network.output_count());
+        out_.buffer_widths = plan.widths;
+        for (const node& current : out_.network.nodes) {
+            buffer_ = plan.buffer_of[values_.size()];
+            values_.push_back(std::visit([&](const auto& op) { return add(op, current); }, current.op));
         }
     }
 
 private:
-    struct value {
-        std::string name;
-        std::size_t buffer = 0;
-    };
+    using value = std::string;
 
-    const std::string& operand(const node& current, std::size_t k = 0) const {
-        return values_[current.operands[k]].name;
-    }
+    const std::string& operand(const node& current, std::size_t k = 0) const { return values_[current.operands[k]]; }
 
     std::string numbered(const std::string& stem) { return fmt::format("{}{}", stem, ++counts_[stem]); }
 
@@ -85,21 +55,12 @@ private:
         return out_.constants.emplace_back(std::move(numbers)).name;
     }
 
-    value add_call(std::string result, std::string kernel, std::vector<std::string> arguments, std::size_t width) {
-        const auto buffer = static_cast<std::size_t>(std::ranges::find(is_taken_, false) - is_taken_.begin());
-        is_taken_.resize(std::max(is_taken_.size(), buffer + 1));
-        is_taken_[buffer] = true;
-        out_.buffer_widths.resize(is_taken_.size());
-        out_.buffer_widths[buffer] = std::max(out_.buffer_widths[buffer], width);
-        out_.calls.push_back({result, std::move(kernel), std::move(arguments), buffer});
-        return {std::move(result), buffer};
+    value add_call(value result, std::string kernel, std::vector<std::string> arguments) {
+        return out_.calls.emplace_back(call{std::move(result), std::move(kernel), std::move(arguments), buffer_})
+            .result;
     }
 
-    /// A pass by rows reads the caller's own array.
-    value add(const input_op&, const node& current) {
-        const bool copies = out_.by_columns || out_.arithmetic != out_.number_type;
-        return add_call("given", "read_inputs<inputs>", {"x"}, copies ? current.width : 1);
-    }
+    value add(const input_op&, const node&) { return add_call("given", "read_inputs<inputs>", {"x"}); }
 
     value add(const affine_op& op, const node& current) {
         const bool centres = op.only_subtracts();
@@ -109,7 +70,7 @@ private:
         const std::string name = add_constant(
             kind,
             {.type = fmt::format("{}<{}, {}>", kind, out_.number_name(), current.width), .arrays = std::move(arrays)});
-        return add_call(numbered(centres ? "centred" : "scaled"), "each", {name, operand(current)}, current.width);
+        return add_call(numbered(centres ? "centred" : "scaled"), "each", {name, operand(current)});
     }
 
     value add(const dense_op& op, const node& current) {
@@ -120,9 +81,7 @@ private:
                 out_.constants.emplace_back(packed_layer(layer, shape, out_.arithmetic, out_.number_name()));
             packed.name = name + std::string(suffix), packed.comment = std::move(comment);
         };
-        add_layer(op, "",
-                  fmt::format("Layer {}: {} to {}, {}.", layers_, counted(shape.inputs, "input"),
-                              counted(shape.neurons, "neuron"), name_in(activation_names, op.function)));
+        add_layer(op, "", describe_layer(layers_, shape));
         if (op.cheap.in_batches_only) {
             dense_op plain = op;
             plain.cheap.terms = 1;
@@ -130,29 +89,25 @@ private:
             name = fmt::format("faster_of(pass, {0}_in_float, {0})", name);
         }
         if (op.cheap.terms > 1) out_.scratch_width = std::max(out_.scratch_width, shape.inputs / op.cheap.terms + 1);
-        value result = add_call(fmt::format("values{}", layers_), "dense", {name, operand(current)}, current.width);
-        if (op.function == activation::softmax) {
-            out_.calls.push_back({fmt::format("shares{}", layers_), "softmax", {result.name}, result.buffer});
-            result.name = out_.calls.back().result;
-        }
-        return result;
+        const value result = add_call(fmt::format("values{}", layers_), "dense", {name, operand(current)});
+        return op.function == activation::softmax ? add_call(fmt::format("shares{}", layers_), "softmax", {result})
+                                                  : result;
     }
 
     value apply(const node& current, std::string_view formula, const std::string& parameters) {
         return add_call(numbered("applied"), "each",
-                        {fmt::format("applying<{}>{{{}}}", formula, parameters), operand(current)}, current.width);
+                        {fmt::format("applying<{}>{{{}}}", formula, parameters), operand(current)});
     }
 
     value add(const activation_op& op, const node& current) {
-        if (op.function == activation::softmax)
-            return add_call(numbered("softened"), "softmax", {operand(current)}, current.width);
+        if (op.function == activation::softmax) return add_call(numbered("softened"), "softmax", {operand(current)});
         return apply(current, formula_name(op.function, out_.arithmetic),
                      op.alpha ? fmt::format("{{{:#}}}", *op.alpha) : "");
     }
 
     value add(const function_op& op, const node& current) {
         if (op.kind == function::log_softmax)
-            return add_call(numbered("log_shares"), "log_softmax", {operand(current)}, current.width);
+            return add_call(numbered("log_shares"), "log_softmax", {operand(current)});
         constexpr std::array formulas{"clip",          "gelu_tanh", "natural_exp",    "natural_log",
                                       "positive_root", "one_over",  "error_function", "absolute_value"};
         const double most =
@@ -165,56 +120,46 @@ private:
 
     value add(const norm_op& op, const node& current) {
         return add_call(numbered("normalised"), "normalise",
-                        {fmt::format("normalising{{{:#}, {}}}", op.epsilon, op.centres), operand(current)},
-                        current.width);
+                        {fmt::format("normalising{{{:#}, {}}}", op.epsilon, op.centres), operand(current)});
     }
 
     value add(const add_op&, const node& current) {
-        return add_call(numbered("sum"), "each_pair", {"adding{}", operand(current), operand(current, 1)},
-                        current.width);
+        return add_call(numbered("sum"), "each_pair", {"adding{}", operand(current), operand(current, 1)});
     }
 
     value add(const multiply_op&, const node& current) {
-        return add_call(numbered("product"), "each_pair", {"multiplying{}", operand(current), operand(current, 1)},
-                        current.width);
+        return add_call(numbered("product"), "each_pair", {"multiplying{}", operand(current), operand(current, 1)});
     }
 
     value add(const pick_op& op, const node& current) {
         const std::string places =
             add_constant("places", {.type = fmt::format("picking<{}>", current.width),
                                     .arrays = {{"from", {op.from.begin(), op.from.end()}, true}}});
-        return add_call(numbered("picked"), "pick", {places, operand(current)}, current.width);
+        return add_call(numbered("picked"), "pick", {places, operand(current)});
     }
 
     value add(const join_op&, const node& current) {
         const std::size_t first = out_.network.nodes[current.operands[0]].width;
         return add_call(numbered("joined"), fmt::format("join<{}, {}>", first, current.width - first),
-                        {operand(current), operand(current, 1)}, current.width);
+                        {operand(current), operand(current, 1)});
     }
 
     value add(const constant_op& op, const node& current) {
         const std::string row =
             add_constant("constants", {.type = fmt::format("constant_row<{}, {}>", out_.number_name(), current.width),
                                        .arrays = {{"values", op.values}}});
-        return add_call(numbered("repeated"), "repeat_row", {row}, current.width);
+        return add_call(numbered("repeated"), "repeat_row", {row});
     }
 
     program& out_;
     std::map<std::string, std::size_t> counts_;
-    std::vector<std::size_t> readers_;
+
     std::vector<value> values_;
-    std::vector<bool> is_taken_;
-    std::size_t layers_ = 0;
+
+    std::size_t layers_ = 0, buffer_ = 0;
 };
 
 }  // namespace
-
-graph checked_and_simplified(const graph& network, precision number_type) {
-    check_fits(network, number_type, "");
-    graph simple = simplify(network);
-    check_fits(simple, number_type, ", with its neighbours folded in,");
-    return simple;
-}
 
 program lower(const graph& network, precision number_type) {
     return lower_simplified(checked_and_simplified(network, number_type), number_type, number_type);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "emit/emit.hpp"
+#include "passes/checked.hpp"
 
 namespace netbake::generator {
 
@@ -47,7 +48,6 @@ struct program {
 };
 
 /// Throws, naming the layer, if a number does not fit the precision.
-graph checked_and_simplified(const graph& network, precision number_type);
 
 program lower(const graph& network, precision number_type);
 

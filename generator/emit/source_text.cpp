@@ -101,6 +101,29 @@ std::string word_list(std::span<const double> values, std::size_t indent) {
     });
 }
 
+std::string integer_list(std::span<const double> values) {
+    return array_text(values, 0, [](double value) { return fmt::to_string(std::llround(value)); });
+}
+
+std::string string_list(std::span<const std::string> texts) {
+    std::vector<std::string> literals(texts.size());
+    std::ranges::transform(texts, literals.begin(), string_literal);
+    return brace_list(literals);
+}
+
+/// The 32-bit FNV-1a hash, which unlike std::hash is the same everywhere.
+std::string fingerprint_of(std::string_view text) {
+    std::uint32_t hash = 2166136261U;
+    for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+    return fmt::format("{:08x}", hash);
+}
+
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part) {
+    for (std::size_t at = 0; (at = text.find(old_part, at)) != text.npos; at += new_part.size())
+        text.replace(at, old_part.size(), new_part);
+    return text;
+}
+
 std::string string_literal(std::string_view text) {
     std::string literal = "\"";
     std::size_t hidden = 0;

@@ -25,6 +25,14 @@ std::string number_list(std::span<const double> values, precision number_type, s
 /// Unsigned 32-bit integers, in hexadecimal.
 std::string word_list(std::span<const double> values, std::size_t indent = 0);
 
+std::string integer_list(std::span<const double> values);
+std::string string_list(std::span<const std::string> texts);
+
+/// Eight hexadecimal digits that set this text apart from others.
+std::string fingerprint_of(std::string_view text);
+
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part);
+
 /// In double quotes. Also safe at the end of a // comment.
 std::string string_literal(std::string_view text);
 

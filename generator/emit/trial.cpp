@@ -45,12 +45,18 @@ std::vector<double> draw_inputs(const model& source, std::size_t rows, std::uint
     return inputs;
 }
 
+std::vector<double> trial_inputs(const model& source, std::span<const double> typical_inputs, precision number_type) {
+    std::vector<double> inputs = typical_inputs.empty()
+                                     ? draw_inputs(source, trial_rows, trial_seed)
+                                     : thin_out(typical_inputs, source.network.input_count(), 10 * trial_rows);
+    if (number_type == precision::f32) std::ranges::transform(inputs, inputs.begin(), rounded_to_float);
+    return inputs;
+}
+
 trial run_trial(const model& source, const program& code, std::span<const double> typical_inputs) {
     const std::size_t width = source.network.input_count(), outputs = source.network.output_count();
     const bool single = code.arithmetic == precision::f32;
-    std::vector<double> inputs = typical_inputs.empty() ? draw_inputs(source, trial_rows, trial_seed)
-                                                        : thin_out(typical_inputs, width, 10 * trial_rows);
-    if (code.number_type == precision::f32) std::ranges::transform(inputs, inputs.begin(), rounded_to_float);
+    const std::vector<double> inputs = trial_inputs(source, typical_inputs, code.number_type);
     const std::vector<double> exact = evaluate(source.network, inputs);
     std::vector<double> got = evaluate(code.network, inputs, code.arithmetic);
     if (code.scratch_width > 0) {

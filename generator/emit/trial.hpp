@@ -17,6 +17,10 @@ std::vector<double> draw_inputs(const model& source, std::size_t rows, std::uint
 /// Evenly spaced rows, so that a long or sorted table is neither slow nor lopsided.
 std::vector<double> thin_out(std::span<const double> values, std::size_t width, std::size_t most_rows);
 
+/// Some of the typical inputs, or drawn ones if there are none.
+std::vector<double> trial_inputs(const model& source, std::span<const double> typical_inputs,
+                                 precision number_type = precision::f32);
+
 struct trial {
     std::size_t rows = 0;
     double largest_error = 0;  ///< against the model in double, in the outputs' units
@@ -26,7 +30,6 @@ struct trial {
     std::vector<double> tolerances;  ///< for each output: what another target's rounding may add
 };
 
-/// Uses the typical inputs, or drawn ones if there are none.
 trial run_trial(const model& source, const program& code, std::span<const double> typical_inputs);
 
 }  // namespace netbake::generator

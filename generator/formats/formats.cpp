@@ -39,10 +39,23 @@ emitted_source render_json(const model& source, const fs::path&, const save_opti
     return {format_json_model(saved), {}};
 }
 
+emit_options emit_options_for(const fs::path& file, const save_options& options) {
+    return {model_identifier(options.name.empty() ? file.stem().string() : options.name), options.number_type,
+            options.typical_inputs, options.tolerance, options.integers};
+}
+
 emitted_source render_cpp(const model& source, const fs::path& file, const save_options& options) {
-    const std::string name = model_identifier(options.name.empty() ? file.stem().string() : options.name);
-    emitted_source header = emit_cpp(source, {name, options.number_type, options.typical_inputs, options.tolerance});
-    header.notes.insert(header.notes.begin(), fmt::format("call {}::predict", name));
+    const emit_options how = emit_options_for(file, options);
+    emitted_source header = options.trainable ? emit_trainable(source, how) : emit_cpp(source, how);
+    header.notes.insert(header.notes.begin(), fmt::format("call {}::predict", how.name));
+    return header;
+}
+
+emitted_source render_c(const model& source, const fs::path& file, const save_options& options) {
+    if (options.trainable) throw error("--trainable needs C++", "name the output .hpp");
+    const emit_options how = emit_options_for(file, options);
+    emitted_source header = emit_c(source, how);
+    header.notes.insert(header.notes.begin(), fmt::format("call {}_predict", how.name));
     return header;
 }
 
@@ -70,6 +83,7 @@ constexpr std::array formats{
     file_format{".json", load_json, render_json},      file_format{".hpp", nullptr, render_cpp},
     file_format{".onnx", load_onnx, render_onnx},      file_format{".html", nullptr, render_page},
     file_format{".svg", nullptr, render_picture},      file_format{".m", load_matlab_function, nullptr},
+    file_format{".h", nullptr, render_c},
     file_format{".mat", load_matlab_network, nullptr},
 };
 

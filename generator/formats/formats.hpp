@@ -19,6 +19,8 @@ struct save_options {
     std::optional<precision> number_type{};  ///< the model's default where unset
     std::vector<double> typical_inputs{};    ///< row-major, to check emitted code on
     std::optional<double> tolerance{};       ///< the error in an output that emitted code may trade for speed
+    std::optional<integer_width> integers{};
+    bool trainable = false;
     report_evidence evidence{};
 };
 

@@ -43,4 +43,9 @@ inline constexpr auto precision_names = std::to_array<named<precision>>({
     {"f64", precision::f64},
 });
 
+inline constexpr auto integer_names = std::to_array<named<integer_width>>({
+    {"int16", integer_width::int16},
+    {"int8", integer_width::int8},
+});
+
 }  // namespace netbake::generator

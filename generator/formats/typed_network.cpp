@@ -4,22 +4,13 @@
 #include <fmt/format.h>
 #include <netbake/generator.hpp>
 
+#include "emit/description.hpp"
 #include "formats/formats.hpp"
 #include "formats/names.hpp"
 #include "model/layer_stack.hpp"
 
 namespace netbake::generator {
 namespace {
-
-/// The layers as the arguments of `network`, which tells the user what to declare.
-std::string declaration(std::span<const layer_shape> layers) {
-    std::string text = fmt::format("input<{}>", layers.front().inputs);
-    for (const layer_shape& layer : layers) {
-        text += fmt::format(", dense<{}, {}{}>", layer.neurons, name_in(activation_names, layer.function),
-                            layer.has_bias ? "" : ", no_bias");
-    }
-    return text;
-}
 
 [[noreturn]] void cannot_fold(std::string_view side, std::string_view reason) {
     throw error(fmt::format("a typed network cannot hold the model's {} scaling, because {}", side, reason),
@@ -78,8 +69,8 @@ void check_magnitudes(const layer_stack& stack, bool is_float) {
 
 std::vector<double> parameters_for(detail::network_type type, const model& source) {
     layer_stack stack = to_layer_stack(source.network);
-    const std::string in_file = declaration(stack.layers);
-    const std::string declared = declaration(type.layers);
+    const std::string in_file = typed_layers(stack.layers);
+    const std::string declared = typed_layers(type.layers);
     if (in_file != declared) throw error(fmt::format("the model is {}, but the network is {}", in_file, declared));
 
     const std::span<double> parameters = stack.parameters;

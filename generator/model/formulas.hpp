@@ -4,6 +4,7 @@
 
 #include <netbake/activations.hpp>
 #include <netbake/kernels/functions.hpp>
+#include <netbake/kernels/rough.hpp>
 
 #include "model/graph.hpp"
 
@@ -34,6 +35,21 @@ auto with_formula(const function_op& op, F f) {
     case function::log_softmax: break;
     }
     return f(kernels::purelin{});
+}
+
+/// Returns whether there is a rough formula to call f with.
+template <class F>
+bool with_rough_formula(activation kind, F f) {
+    switch (kind) {
+    case activation::tansig: f(kernels::rough_tansig{}); return true;
+    case activation::bipolar: f(kernels::rough_bipolar{}); return true;
+    case activation::logsig: f(kernels::rough_logsig{}); return true;
+    case activation::elu: f(kernels::rough_elu{}); return true;
+    case activation::silu: f(kernels::rough_silu{}); return true;
+    case activation::gelu: f(kernels::rough_gelu{}); return true;
+    case activation::softplus: f(kernels::rough_softplus{}); return true;
+    default: return false;
+    }
 }
 
 }  // namespace netbake::generator

@@ -3,29 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <netbake/kernels/narrow.hpp>
-#include <netbake/kernels/rough.hpp>
 
-#include "model/precision.hpp"
+#include "model/formulas.hpp"
 
 namespace netbake::generator {
-namespace {
-
-/// Returns whether there is a rough formula to call f with.
-template <class F>
-bool with_rough_formula(activation kind, F f) {
-    switch (kind) {
-    case activation::tansig: f(kernels::rough_tansig{}); return true;
-    case activation::bipolar: f(kernels::rough_bipolar{}); return true;
-    case activation::logsig: f(kernels::rough_logsig{}); return true;
-    case activation::elu: f(kernels::rough_elu{}); return true;
-    case activation::silu: f(kernels::rough_silu{}); return true;
-    case activation::gelu: f(kernels::rough_gelu{}); return true;
-    case activation::softplus: f(kernels::rough_softplus{}); return true;
-    default: return false;
-    }
-}
-
-}  // namespace
 
 bool has_rough_form(activation kind) {
     return with_rough_formula(kind, [](auto) {});

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 #include <onnx/onnx_pb.h>
 
-#include "emit/program.hpp"
 #include "formats/json_model.hpp"
+#include "passes/checked.hpp"
 
 namespace netbake::generator {
 namespace {

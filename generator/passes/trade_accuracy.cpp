@@ -71,7 +71,7 @@ private:
 /// Beyond this, the sums of 16-bit products leave the weights too few bits.
 constexpr std::size_t most_narrowed_inputs = 16384;
 
-std::vector<offer> offers_for(const graph& network, std::span<const double> inputs) {
+std::vector<offer> offers_for(const graph& network, std::span<const double> inputs, shortcut_set allowed) {
     const product_cost cost(network);
     std::vector<offer> offers;
     for (node_id id = 0; id < network.nodes.size(); ++id) {
@@ -83,7 +83,7 @@ std::vector<offer> offers_for(const graph& network, std::span<const double> inpu
             offers.push_back(
                 {id, {}, detail::activation_cycles(op->function) * static_cast<double>(layer.width + 16) / 16});
         }
-        if (shape.inputs > most_narrowed_inputs) continue;
+        if (allowed != shortcut_set::all || shape.inputs > most_narrowed_inputs) continue;
         std::vector<double> seen;
         const cycles plain = cost(layer, 1);
         double best = plain.in_call + plain.in_batch;
@@ -103,8 +103,8 @@ std::vector<offer> offers_for(const graph& network, std::span<const double> inpu
 }  // namespace
 
 graph trade_accuracy(graph network, std::span<const double> inputs, const std::function<double(const graph&)>& error_of,
-                     double budget) {
-    std::vector<offer> offers = offers_for(network, inputs);
+                     double budget, shortcut_set allowed) {
+    std::vector<offer> offers = offers_for(network, inputs, allowed);
     for (offer& each : offers) each.error = error_of(each.applied_to(network));
     std::erase_if(offers, [&](const offer& each) { return !(each.error <= budget); });
     // Independent errors add as squares.

@@ -16,30 +16,34 @@ struct exponential {
     V scale, even, odd;
 };
 
-/// The bits of a positive number, without the history that -ffast-math would use to cancel an addition.
-template <class Bits>
-NETBAKE_INLINE constexpr Bits hidden(Bits bits) noexcept {
+/// A positive number, without the history that -ffast-math would use to cancel an addition.
+template <class V, class Bits = bits_of<V>>
+NETBAKE_INLINE constexpr V hidden(V x) noexcept {
 #if defined(__SSE2__) && !defined(__clang__)
-    if constexpr (lanes_in<Bits> > 1) return held<true>(bits);
+    if constexpr (lanes_in<V> > 1) return held<true>(x);
 #endif
-    return bits & (~lane<Bits>{} >> 1);
+    return __builtin_bit_cast(V, __builtin_bit_cast(Bits, x) & (~lane<Bits>{} >> 1));
+}
+
+template <class V>
+NETBAKE_INLINE constexpr V low_bits_as_exponent(V x) noexcept {
+    return __builtin_bit_cast(V, __builtin_bit_cast(bits_of<V>, x) << (sizeof(lane<V>) == 4 ? 23 : 52));
 }
 
 /// Takes x from lowest_exponent to nearly its opposite. Adding `magic` leaves the rounded x / ln 2 in the low bits.
-template <class V, class T = lane<V>, class Bits = bits_of<V>, bool Single = sizeof(T) == 4>
+template <class V, class T = lane<V>, bool Single = sizeof(T) == 4>
 NETBAKE_INLINE constexpr exponential<V> exponential_of(V x) noexcept {
 #if defined(__clang__)
     // Under -ffast-math, Clang would multiply before it subtracts `magic`.
 #pragma clang fp reassociate(off)
 #endif
     constexpr T magic = Single ? T(0x1.8p23 + 127) : T(0x1.8p52 + 1023);
-    const Bits bits = __builtin_bit_cast(Bits, x * T(1.4426950408889634) + magic);
-    const V n = __builtin_bit_cast(V, hidden(bits)) - magic,
+    const V shifted = x * T(1.4426950408889634) + magic, n = hidden(shifted) - magic,
             r = x - n * T(Single ? 0.693145751953125 : 0.6931471803691238) -
                 n * T(Single ? 1.4286068203094173e-6 : 1.9082149292705877e-10),
             z = r * r;
     return {
-        __builtin_bit_cast(V, bits << (Single ? 23 : 52)),
+        low_bits_as_exponent(shifted),
         Single ? z * T(0.09998005439) + T(1) : (z * T(0.000991770140613409232) + T(0.111108177243203542)) * z + T(1),
         r * (Single ? z * T(0.008323391249) + T(0.5)
                     : (z * T(0.0000330443517815412585) + T(0.0138874219549358243)) * z + T(0.5))};

@@ -46,7 +46,7 @@ NETBAKE_INLINE constexpr V reciprocal_root(V x) noexcept {
 }
 
 template <class V>
-NETBAKE_INLINE constexpr V not_a_number() noexcept {
+NETBAKE_INLINE constexpr V not_a_number(V /*like*/) noexcept {
     return __builtin_bit_cast(V, ~bits_of<V>{});
 }
 
@@ -97,7 +97,7 @@ struct natural_exp {
 struct natural_log {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        return choose(s > V{}, logarithm(s), choose(s == V{}, splat<V>(-__builtin_inf()), not_a_number<V>()));
+        return choose(s > V{}, logarithm(s), choose(s == V{}, splat<V>(-__builtin_inf()), not_a_number(s)));
     }
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V s, V /*a*/) noexcept {
@@ -108,7 +108,7 @@ struct natural_log {
 struct positive_root {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        return choose(s < V{}, not_a_number<V>(), s * reciprocal_root(magnitude(s)));
+        return choose(s < V{}, not_a_number(s), s * reciprocal_root(magnitude(s)));
     }
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V /*s*/, V a) noexcept {

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "model/layer_stack.hpp"
+
+namespace netbake::benchmarks {
+
+/// C for `m_predict` as other generators write it: nested loops, and libm's functions.
+std::string plain_loops(const generator::layer_stack& stack);
+
+}  // namespace netbake::benchmarks
