@@ -34,6 +34,8 @@ add_test_folder(tool netbake::generator)
 add_dependencies(tool_tests netbake)
 add_test_folder(emitted netbake::generator rapidcheck)
 add_dependencies(emitted_tests netbake)
+add_test_folder(firmware netbake::generator)
+add_dependencies(firmware_tests netbake)
 find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
 add_test_folder(onnx onnx)  # the whole library, for the text form of models

@@ -16,6 +16,7 @@ struct output_arguments {
     maybe_text name;
     maybe_text precision;
     maybe_text tolerance;
+    bool trainable = false;
 
     std::vector<std::filesystem::path> paths() const { return {files.begin(), files.end()}; }
 };
@@ -58,6 +59,8 @@ struct model_arguments {
 struct predict_arguments {
     model_arguments model;
     std::string table;
+    maybe_text precision;
+    maybe_text calibration;
 };
 
 struct generate_arguments {

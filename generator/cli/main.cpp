@@ -35,17 +35,18 @@ CLI::Option* add(CLI::App& command, const std::string& name, const std::string& 
 }
 
 void add_model(CLI::App& command, model_arguments& model) {
-    add_file(command, "MODEL", model.file, "A model file");
+    add_file(command, "MODEL", model.file, "A model: .json, .onnx, .m or .mat");
     add(command, "--outputs", "A[,B]", model.outputs, "The model's outputs to keep [all]");
 }
 
 void add_output_options(CLI::App& command, output_arguments& output) {
     add(command, "-o,--output", "FILE", output.files,
-        "A model (.json), C++ header (.hpp), report (.html) or plot (.svg); may be repeated")
+        "C++ (.hpp), C (.h), a model (.json, .onnx), report (.html) or plot (.svg); may be repeated")
         ->required();
     add(command, "--name", "NAME", output.name, "The header's namespace [the file's stem]");
-    add(command, "--precision", "f32|f64", output.precision, "The header's number type [the model's, at first f32]");
+    add(command, "--precision", "TYPE", output.precision, "f32, f64, int16 or int8 [the model's, at first f32]");
     add(command, "--tolerance", "E", output.tolerance, "The largest error in an output to trade for speed [none]");
+    command.add_flag("--trainable", output.trainable, "Make the .hpp a typed network that can go on learning");
 }
 
 void add_train(CLI::App& app, train_arguments& a) {
@@ -71,7 +72,7 @@ void add_train(CLI::App& app, train_arguments& a) {
     add(command, "--validation", "FILE", a.validation, "A table that replaces the validation share");
     add(command, "--restarts", "N", a.restarts, "Runs to choose the best from [16; fewer if large; 1 with --init]");
     add(command, "--seed", "S", a.seed, "For the split and the starting weights [1]");
-    add(command, "--threads", "N", a.threads, "Runs at a time; the model does not depend on it [all cores]");
+    add(command, "--threads", "N", a.threads, "Threads to train on; the model does not depend on it [all cores]");
     add(command, "--time", "SECONDS", a.time, "Then keep the best model so far, as Ctrl-C does [no limit]");
     command.callback([&a] { run_train(a); });
 }
@@ -81,6 +82,10 @@ void add_predict(CLI::App& app, predict_arguments& a) {
                                     "pump.json readings.csv > predictions.csv");
     add_model(command, a.model);
     add_file(command, "DATA", a.table, "A table with the model's inputs");
+    CLI::Option* const precision =
+        add(command, "--precision", "TYPE", a.precision, "Compute as a header of f32, int16 or int8 does [f64]");
+    add(command, "--data", "FILE", a.calibration, "The rows that the integer header was calibrated on")
+        ->needs(precision);
     command.callback([&a] { run_predict(a); });
 }
 
@@ -89,7 +94,7 @@ void add_generate(CLI::App& app, generate_arguments& a) {
                                     "pump.json -o pump.hpp --precision f64");
     add_model(command, a.model);
     add_output_options(command, a.output);
-    add(command, "--data", "FILE", a.table, "Rows to check a header on, and to measure for a report");
+    add(command, "--data", "FILE", a.table, "Rows to calibrate and check a header on, and to measure for a report");
     command.callback([&a] { run_generate(a); });
 }
 
@@ -101,7 +106,7 @@ void add_inspect(CLI::App& app, inspect_arguments& a) {
         add(command, "--data", "FILE", a.table, "Also show errors and fault tolerance on this table");
     add(command, "--target", "A[,B]", a.columns.targets, "Its target columns, if the model has no names")->needs(data);
     add(command, "--ignore", "A[,B]", a.columns.ignored, "Its columns to leave out, likewise")->needs(data);
-    add(command, "--precision", "f32|f64", a.precision, "The number type to give the sizes for [the model's]");
+    add(command, "--precision", "TYPE", a.precision, "The only number type to give the sizes for [all]");
     command.callback([&a] { run_inspect(a); });
 }
 

@@ -87,13 +87,17 @@ training_wishes parse_trainer(const trainer_arguments& arguments) {
     return wishes;
 }
 
-std::optional<precision> parse_precision(const maybe_text& text) {
-    if (!text) return std::nullopt;
-    return choose(precision_names, *text, "--precision");
+save_options parse_precision(const maybe_text& text) {
+    if (!text) return {};
+    constexpr auto is_integer =
+        std::to_array<named<bool>>({{"f32", false}, {"f64", false}, {"int16", true}, {"int8", true}});
+    if (choose(is_integer, *text, "--precision")) return {.integers = choose(integer_names, *text, "--precision")};
+    return {.number_type = choose(precision_names, *text, "--precision")};
 }
 
 save_options parse_save_options(const output_arguments& arguments) {
-    save_options options{.name = arguments.name.value_or(""), .number_type = parse_precision(arguments.precision)};
+    save_options options = parse_precision(arguments.precision);
+    options.name = arguments.name.value_or(""), options.trainable = arguments.trainable;
     if (arguments.tolerance) options.tolerance = parse_real(*arguments.tolerance, "--tolerance", above_zero);
     return options;
 }

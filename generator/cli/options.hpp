@@ -19,7 +19,9 @@ std::vector<std::string> split_list(std::string_view list);
 std::vector<std::string> split_lists(const std::vector<std::string>& lists);
 
 generator::training_wishes parse_trainer(const trainer_arguments& arguments);
-std::optional<generator::precision> parse_precision(const maybe_text& text);
+
+/// Sets one of the two members that say the number type, or neither.
+generator::save_options parse_precision(const maybe_text& text);
 generator::save_options parse_save_options(const output_arguments& arguments);
 generator::column_choice parse_columns(const column_arguments& arguments);
 generator::fit_options parse_fit_options(const train_arguments& arguments);

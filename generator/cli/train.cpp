@@ -150,7 +150,8 @@ void run_train(const train_arguments& arguments) {
         options.validation = &validation;
     }
 
-    if (saving.tolerance) saving.typical_inputs = from.data.inputs;
+    // Integers are calibrated on the ranges, so that `predict --precision` gives their bits from the model alone.
+    if (saving.tolerance && !saving.integers) saving.typical_inputs = from.data.inputs;
     saving.evidence = {file_name(arguments.table), &from.data, options.validation};
     if (search) {
         search->leaves_time_for_report = draws_history(arguments.output.paths());

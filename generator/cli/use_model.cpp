@@ -4,8 +4,12 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/summary.hpp"
+#include "emit/emit.hpp"
 #include "fit/rows.hpp"
+#include "integer/network.hpp"
+#include "passes/checked.hpp"
 #include "report/tables.hpp"
+#include "support/text.hpp"
 
 namespace netbake::cli {
 
@@ -19,13 +23,36 @@ void print_facts(const fact_list& facts) {
     for (const auto& [name, value] : facts) print_fact(name, value);
 }
 
-void print_model(const model& known, precision number_type) {
-    const fact_list cost = cost_facts(known, number_type);
+void print_footprints(const model& known, std::string_view only) {
+    text_table table{{"bytes as", "weights (flash)", "buffers (RAM)"}};
+    for (const auto& [form, cost] : measure_footprints(known)) {
+        if (form.ends_with(only))
+            table.push_back({form, std::to_string(cost.weight_bytes), std::to_string(cost.working_bytes)});
+    }
+    print_line();
+    print_table(table, 1);
+}
+
+row_function computing_as(const model& known, const save_options& how, const maybe_text& calibration) {
+    if (how.integers) {
+        const dataset typical = calibration ? read_table_for(known, *calibration, targets_are::optional) : dataset{};
+        return
+            [network = quantize(known, *how.integers, typical.inputs)](auto rows) { return evaluate(network, rows); };
+    }
+    if (how.number_type != precision::f32) return {};
+    return [network = checked_and_simplified(known.network, precision::f32)](auto rows) {
+        return evaluate(network, rows, precision::f32);
+    };
+}
+
+void print_model(const model& known, const maybe_text& only) {
+    const fact_list cost = cost_facts(known, parse_precision(only).number_type.value_or(known.default_precision));
     print_facts(column_facts(known));
     print_line();
     print_table(layer_table(known.network), 2);
     print_line();
-    print_facts(cost);
+    print_facts({cost.begin(), cost.begin() + 2});
+    print_footprints(known, ascii_lowercase(only.value_or("")));
     if (!known.training.empty()) print_line();
     print_facts(known.training);
 }
@@ -42,7 +69,9 @@ void print_fault_tolerance(const model& known, const dataset& data, const model_
 
 void run_predict(const predict_arguments& arguments) {
     std::signal(SIGPIPE, SIG_DFL);  // its output is its only work, so it ends quietly with its reader, like any filter
-    print_notes(write_predictions(load(arguments.model), arguments.table, stdout));
+    const save_options how = parse_precision(arguments.precision);
+    const model known = load(arguments.model);
+    print_notes(write_predictions(known, arguments.table, stdout, computing_as(known, how, arguments.calibration)));
 }
 
 void run_generate(const generate_arguments& arguments) {
@@ -65,7 +94,7 @@ void run_inspect(const inspect_arguments& arguments) {
     std::optional<dataset> data;
     if (arguments.table)
         data = read_table_for(known, *arguments.table, targets_are::required, parse_columns(arguments.columns));
-    print_model(known, parse_precision(arguments.precision).value_or(known.default_precision));
+    print_model(known, arguments.precision);
     if (!data) return;
     print_notes(data->notes);
     model with_names = known;

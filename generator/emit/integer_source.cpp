@@ -64,7 +64,7 @@ std::string network_text(const integer_network& network, std::vector<double> cas
         arrays += fmt::format("BAKED_CONSTANT {} {}[{}] BAKED_FLASH = {};\n\n", type, name, values.size(), list);
         summing += fmt::format("    sum = baked_sum_{}(sum, {}, {});\n", sizeof values[0] == 4 ? "words" : "table",
                                name, values.size());
-        for (const auto value : values) sum = sum * 31 + static_cast<std::uint32_t>(value);
+        for (const auto value : values) sum = sum * 31 + static_cast<std::make_unsigned_t<decltype(value)>>(value);
     };
     for (std::size_t t = 0; t < network.tables.size(); ++t)
         add_array("int16_t", fmt::format("baked_table{}", t + 1), network.tables[t],

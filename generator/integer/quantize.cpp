@@ -234,11 +234,14 @@ private:
         const std::vector<double> values = evaluate(current.function, knots(-domain, 2 * domain));
         if (!std::ranges::all_of(values, fits_in_float)) refuse_graph();
         const auto [low, high] = std::ranges::minmax(values);
-        const integer_scale scale{std::max((high - low) / 2, 1e-20) / reach_of(format_.inner_bits), low / 2 + high / 2};
+        const integer_scale scale{std::max((high - low) / 2, 1e-20) / (reach_of(format_.inner_bits) - 1),
+                                  low / 2 + high / 2};
         const auto [place, is_new] = table_of_.try_emplace(current.signature(), out.tables.size());
         if (is_new) add_table(values, scale);
         layer.finish = layer_finish::table, layer.table = place->second;
-        for (std::size_t n = 0; n < current.layer.width; ++n) values_.push_back({n, scale});
+        // Interpolation rounds down, by half a step on average.
+        for (std::size_t n = 0; n < current.layer.width; ++n)
+            values_.push_back({n, {scale.step, scale.zero + scale.step / 2}});
         return {current.layer.width, {std::ldexp(2 * domain, -format_.domain_bits), -domain}};
     }
 

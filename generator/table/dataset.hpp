@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,7 +41,11 @@ dataset read_training_table(const std::filesystem::path& table, const column_cho
 dataset read_table_for(const model& known, const std::filesystem::path& table, targets_are targets,
                        const column_choice& choice = {});
 
+/// From row-major inputs to outputs.
+using row_function = std::function<std::vector<double>(std::span<const double>)>;
+
 /// Writes the model's prediction for each row of the table as CSV, in constant memory. Returns notes for the user.
-std::vector<std::string> write_predictions(const model& known, const std::filesystem::path& table, std::FILE* out);
+std::vector<std::string> write_predictions(const model& known, const std::filesystem::path& table, std::FILE* out,
+                                           const row_function& in_place_of_model = {});
 
 }  // namespace netbake::generator

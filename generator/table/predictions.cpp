@@ -43,8 +43,8 @@ std::string as_cell(std::string_view name) {
 
 class prediction_writer {
 public:
-    prediction_writer(const model& known, std::span<const column> inputs, std::FILE* out)
-        : network_(known.network), inputs_(inputs), out_(out) {
+    prediction_writer(const model& known, std::span<const column> inputs, std::FILE* out, const row_function& compute)
+        : network_(known.network), compute_(compute), inputs_(inputs), out_(out) {
         for (const column& output : output_columns(known)) {
             for (const std::string& label : output.categories) {
                 text_ += as_cell("p_" + label) + ',';
@@ -64,7 +64,9 @@ public:
     }
 
     void flush() {
-        const std::vector<double> outputs = block_.empty() ? std::vector<double>{} : evaluate(network_, block_);
+        const std::vector<double> outputs = block_.empty() ? std::vector<double>{}
+                                            : compute_     ? compute_(block_)
+                                                           : evaluate(network_, block_);
         const std::size_t width = network_.output_count();
         const std::vector<double> unknown(width, std::nan(""));
         const double* next = outputs.data();
@@ -99,6 +101,7 @@ private:
     }
 
     const graph& network_;
+    const row_function& compute_;
     std::span<const column> inputs_;
     std::FILE* out_;
     std::vector<std::string> labels_;
@@ -110,11 +113,12 @@ private:
 }  // namespace
 }  // namespace tables
 
-std::vector<std::string> write_predictions(const model& known, const std::filesystem::path& table, std::FILE* out) {
+std::vector<std::string> write_predictions(const model& known, const std::filesystem::path& table, std::FILE* out,
+                                           const row_function& in_place_of_model) {
     tables::table_reader reader(table);
     const tables::binding bound = tables::bind_columns(known, reader, std::nullopt);
     tables::bound_reader rows(reader, bound);
-    tables::prediction_writer writer(known, bound.columns, out);
+    tables::prediction_writer writer(known, bound.columns, out, in_place_of_model);
     tables::incomplete_rows incomplete;
     while (reader.next()) {
         const auto row = rows.read();

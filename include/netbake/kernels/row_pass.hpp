@@ -21,6 +21,7 @@ struct row_buffer<T, Rows, Width, true> {
 template <class T, size_t Lanes, size_t Height = 1, size_t MostTiles = 1, bool AtCompileTime = false>
 struct row_pass {
     using number = T;
+    static constexpr bool is_scalar_code = Lanes == 1 && !AtCompileTime;
     static constexpr size_t lanes = Lanes, height = Height, most_tiles = MostTiles, most_rows = Height * MostTiles;
     template <size_t Width, size_t Rows = most_rows, class Number = T>
     using buffer = row_buffer<Number, Rows, Width, AtCompileTime>;

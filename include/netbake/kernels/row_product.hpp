@@ -23,10 +23,11 @@ struct weight_strip {
 
     const T* data;
 
-    NETBAKE_INLINE constexpr V operator()(size_t line, size_t c) const noexcept {
+    NETBAKE_INLINE constexpr V operator()(size_t line, size_t c) const noexcept { return load<V>(at(line, c)); }
+    NETBAKE_INLINE constexpr const T* at(size_t line, size_t c) const noexcept {
         constexpr size_t panel = 128 / sizeof(T), vectors = 128 / sizeof(V);
-        return load<V>(data + c / vectors * panel * Lines + c % vectors * lanes_in<V> +
-                       line * (c < Narrow ? panel : NarrowStep));
+        return data + c / vectors * panel * Lines + c % vectors * lanes_in<V> +
+               line * (c < Narrow ? panel : NarrowStep);
     }
 };
 
@@ -62,12 +63,34 @@ NETBAKE_INLINE constexpr V last_values(const T* row) noexcept {
     }
 }
 
+#if defined(__GNUC__) && defined(__arm__) && defined(__ARM_FEATURE_FMA) && defined(__OPTIMIZE__)
+/// Compilers would load the eight weights one by one.
+template <size_t Group>
+NETBAKE_INLINE inline bool add_eight(float (&s)[8], const float* w, const float* x) noexcept {
+    __asm__(
+        "vldmia %[w], {s24-s31}\n"
+        "vfma.f32 %0, s24, %[a]\n vfma.f32 %1, s25, %[b]\n vfma.f32 %2, s26, %[c]\n vfma.f32 %3, s27, %[d]\n"
+        "vfma.f32 %4, s28, %[a]\n vfma.f32 %5, s29, %[b]\n vfma.f32 %6, s30, %[c]\n vfma.f32 %7, s31, %[d]"
+        : "+&t"(s[0]), "+&t"(s[1]), "+&t"(s[2]), "+&t"(s[3]), "+&t"(s[4]), "+&t"(s[5]), "+&t"(s[6]), "+&t"(s[7])
+        : [w] "r"(w), [a] "t"(x[0]), [b] "t"(x[1 % Group]), [c] "t"(x[2 % Group]), [d] "t"(x[3 % Group]),
+          "Uv"(*reinterpret_cast<const float(*)[8]>(w))
+        : "s24", "s25", "s26", "s27", "s28", "s29", "s30", "s31");
+    return true;
+}
+#endif
+template <size_t Group, class Sums, class T>
+NETBAKE_INLINE constexpr bool add_eight(Sums&, const T*, const T*) noexcept {
+    return false;
+}
+
 /// Adds one line of weights, times its group of inputs, to the sums of each row. The tile's shorter side runs
 /// fastest, since that is the one whose values are held in registers.
 template <size_t Group, size_t Count, size_t Stride, class V, size_t Height, size_t Vectors, class Strip, class T>
 NETBAKE_INLINE constexpr void add_line(V (&sums)[Height][Vectors], Strip weights, size_t line, const T* x) noexcept {
     x += line * Group;
     if constexpr (lanes_in<V> == 1) {
+        if (Count == Group && !__builtin_is_constant_evaluated() && add_eight<Group>(sums[0], weights.at(line, 0), x))
+            return;
         NETBAKE_UNROLL
         for (size_t c = 0; c < Vectors; ++c) {
             if (c % Group < Count)

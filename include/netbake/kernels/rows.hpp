@@ -33,7 +33,7 @@ NETBAKE_INLINE constexpr auto dense(Pass pass, const Layer& layer, row_view<T, I
                                     Buffer& out) noexcept {
     using Activation = decltype(layer.activation);
     constexpr size_t neurons = Layer::layout.neurons;
-    if constexpr (Pass::height == 1 || is_short<Activation>) {
+    if constexpr ((Pass::height == 1 && !Pass::is_scalar_code) || is_short<Activation>) {
         weigh_rows(pass, layer, layer.activation, in, out);
     } else {
         weigh_rows(pass, layer, purelin{}, in, out);

@@ -1,0 +1,137 @@
+#include "emit/emit.hpp"
+#include "firmware/targets.hpp"
+#include "formats/formats.hpp"
+#include "formats/names.hpp"
+#include "support/reference.hpp"
+
+using namespace netbake::generator;
+using namespace netbake::testing;
+using netbake::activation;
+
+namespace {
+
+void check_with_jacobian(const graph& network, const std::vector<target>& targets,
+                         precision number_type = precision::f32) {
+    const session user;
+    save({network}, user / "m.h", {.number_type = number_type});
+    const std::vector<double> x = random_values(3 * network.input_count(), 5), slopes = reference_slopes(network, x);
+    std::vector<double> expected = reference_outputs(network, x);
+    expected.insert(expected.end(), slopes.begin(), slopes.end());
+    for (const target& where : targets) {
+        CAPTURE(where.compiler);
+        CHECK(largest_difference(run_on(user, where, x, "-DWITH_JACOBIAN"), expected) <
+              (number_type == precision::f32 ? 2e-5 : 2e-7));
+    }
+}
+
+std::size_t number_from(const session& user, std::string_view command) { return std::stoul(user.succeed(command).out); }
+
+}  // namespace
+
+TEST_CASE("C matches the reference for every kind of step") {
+    const target sanitized{"clang-19 -O1 -fsanitize=address,undefined -fno-sanitize-recover=all " + strict_c};
+    check_with_jacobian(network_of_every_step(),
+                        {host_c, sanitized, m4, m3, {"g++ -x c++ -Wall -Wextra -Wpedantic -Werror"}});
+    check_with_jacobian(network_of_every_step(), {{"gcc -O2 -std=c99 -Wall -Wextra -Wpedantic -Werror"}},
+                        precision::f64);
+}
+
+TEST_CASE("C matches the reference for every activation and many sizes of tile") {
+    graph network(3);
+    network.append(affine_op{{70, 0, -9}, {0.01, 1, 0.2}, {0.5, 0, -1}}, 3);
+    std::size_t neurons = 1;
+    for (const auto& [name, function] : std::span(activation_names).subspan(1, 10))
+        network = with_random_layers(network, {{neurons = (neurons * 7 + 4) % 27 + 2, function, neurons % 3 != 0}});
+    check_with_jacobian(network, {host_c, m4, {"gcc -O3 -ffast-math " + strict_c}});
+    check_with_jacobian(network, {{"gcc -std=c99"}}, precision::f64);
+}
+
+TEST_CASE("the C++ header is right on a Cortex-M4") {
+    const session user;
+    const graph network = with_random_layers(graph(13), {{35, activation::tansig}, {18, activation::relu}, {2}});
+    save({network}, user / "m.hpp");
+    const std::vector<double> x = random_values(39, 5);
+    CHECK(largest_difference(run_on(user, m4_cpp, x), reference_outputs(network, x)) < 1e-5);
+}
+
+TEST_CASE("an ATmega328P keeps the weights out of its RAM, which they would overflow") {
+    const session user;
+    const graph network = with_random_layers(graph(8), {{64, activation::tansig}, {4}});
+    save({network}, user / "m.h");
+    const std::vector<double> x = random_values(8, 5);
+    CHECK(largest_difference(run_on(user, atmega328p, x), reference_outputs(network, x)) < 1e-5);
+    CHECK(number_from(user, "avr-size program | awk 'NR == 2 {print $2 + $3}'") <= x.size() * sizeof(float));
+}
+
+TEST_CASE("names and labels are carried into C, and two models share a file") {
+    const session user;
+    model named{with_random_layers(graph(2), {{2, activation::softmax}}),
+                {{"count"}, {"baked_*/\n"}},
+                {{"kind", {"int", "2nd"}}},
+                {{0, 1}, {0, 1}}};
+    save(named, user / "main.h");
+    save(named, user / "other.h", {.tolerance = 0.1, .integers = integer_width::int16});
+    user.write("program.c", R"(#include <string.h>
+#include "main.h"
+#include "other.h"
+int main(void) {
+    const float x[] = {0.5f, 2}, y[] = {0.2f, 0.8f};
+    return !(main_model_likeliest(y) == other_label_value_2nd && !other_in_range(x) && other_in_range(y) &&
+             other_input_count_ == 0 && strcmp(main_model_input_names[1], "baked_*/\n") == 0 && main_model_self_test());
+})");
+    user.succeed(host_c.compiler + " program.c && ./a.out");
+}
+
+TEST_CASE("self_test fails once a weight is edited") {
+    const session user;
+    graph network(1);
+    network.append(dense_op{{0.75}, {}}, 1);
+    save({network}, user / "m.h");
+    user.write("program.c", "#include \"m.h\"\nint main(void) { return m_self_test() ? 0 : 7; }");
+    CHECK(user.shell("gcc program.c && ./a.out && sed -i 's/0.75f/0.75000006f/' m.h && gcc program.c && ./a.out")
+              .status == 7);
+}
+
+TEST_CASE("the stated footprints agree with the linker's and the compiler's") {
+    const session user;
+    const model source{
+        .network = with_random_layers(graph(21), {{90, activation::tansig}, {70, activation::relu}, {3}}),
+        .input_ranges = std::vector<netbake::value_range>(21)};
+    save(source, user / "m.json");
+    const std::string inspected = user.succeed("netbake inspect m.json").out;
+    for (const auto& [form, cost] : measure_footprints(source)) {
+        CAPTURE(form);
+        const bool is_cpp = form.starts_with("C++");
+        user.succeed(fmt::format("netbake generate m.json --precision {} -o m.{}", form.substr(form.find(' ') + 1),
+                                 is_cpp ? "hpp" : "h"));
+        CHECK(printed_figure(inspected, form, 0) == static_cast<double>(cost.weight_bytes));
+        check_says(user.read(is_cpp ? "m.hpp" : "m.h"),
+                   fmt::format("{} bytes of weights, {} bytes of buffers", cost.weight_bytes, cost.working_bytes));
+        user.write(
+            "run.c",
+            is_cpp ? "#include \"m.hpp\"\nextern \"C\" void run(const m::scalar* x, m::scalar* y) { m::predict(x, y); }"
+                   : "#include \"m.h\"\nvoid run(const m_scalar* x, m_scalar* y) { m_predict(x, y); }");
+        user.succeed(
+            fmt::format("arm-none-eabi-gcc -O2 {0} {1} -fno-exceptions -fdata-sections -ffunction-sections "
+                        "-fstack-usage -c run.c && "
+                        "arm-none-eabi-gcc {0} -nostartfiles -Wl,--gc-sections -e run run.o -o run.elf",
+                        m4_flags, is_cpp ? "-x c++" : ""));
+        const std::size_t flash = number_from(user, "arm-none-eabi-size -A run.elf | awk '/^.rodata/ {print $2}'");
+        const std::size_t stack = number_from(user, "cut -f2 run.su | sort -n | tail -1");
+        // C++ may hold a small array in its code, and pads its layers. A frame also has saved registers.
+        CHECK((is_cpp ? flash <= cost.weight_bytes + 32 && flash + 512 >= cost.weight_bytes
+                      : flash - cost.weight_bytes < 4));
+        CHECK((stack + 64 >= cost.working_bytes && stack <= cost.working_bytes + 256));
+    }
+}
+
+TEST_CASE("the Arduino sketch compiles against the AVR core") {
+    const session user;
+    user.succeed("netbake train pump.csv --epochs 5 --restarts 1 --precision int16 -o pump.h");
+    user.succeed(
+        fmt::format("avr-g++ -Os -std=gnu++11 -mmcu=atmega328p -DF_CPU=16000000L -DDECIMAL_DIG=9 -Wall -Werror -I. "
+                    "-I{0}/cores/arduino "
+                    "-I{0}/variants/standard -include Arduino.h -x c++ -c {1}",
+                    "/usr/share/arduino/hardware/arduino/avr",
+                    shell_word(NETBAKE_SOURCE_DIR "/examples/arduino/pump_monitor/pump_monitor.ino")));
+}
