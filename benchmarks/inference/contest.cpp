@@ -1,6 +1,6 @@
 #include "inference/contest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "inference/limit.hpp"
 #include "support/error.hpp"

@@ -2,6 +2,7 @@
 #include <netbake/kernels/checksum.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "emit/cpp_interface.hpp"
 #include "emit/description.hpp"

@@ -1,6 +1,7 @@
 #include "emit/description.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "emit/emit.hpp"
 #include "emit/source_text.hpp"

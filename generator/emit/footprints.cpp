@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emit/c/steps.hpp"
 #include "emit/integer_source.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <netbake/detail/initialize.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 

@@ -1,6 +1,7 @@
 #include "fit/record.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/layer_stack.hpp"
 

@@ -8,7 +8,7 @@
 #include <mutex>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fit/errors.hpp"
 #include "model/layer_stack.hpp"

@@ -5,7 +5,7 @@
 #include <random>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.hpp"
 #include "support/text.hpp"

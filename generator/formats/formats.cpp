@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emit/emit.hpp"
 #include "formats/json_model.hpp"
@@ -80,11 +80,10 @@ struct file_format {
 };
 
 constexpr std::array formats{
-    file_format{".json", load_json, render_json},      file_format{".hpp", nullptr, render_cpp},
-    file_format{".onnx", load_onnx, render_onnx},      file_format{".html", nullptr, render_page},
-    file_format{".svg", nullptr, render_picture},      file_format{".m", load_matlab_function, nullptr},
-    file_format{".h", nullptr, render_c},
-    file_format{".mat", load_matlab_network, nullptr},
+    file_format{".json", load_json, render_json}, file_format{".hpp", nullptr, render_cpp},
+    file_format{".onnx", load_onnx, render_onnx}, file_format{".html", nullptr, render_page},
+    file_format{".svg", nullptr, render_picture}, file_format{".m", load_matlab_function, nullptr},
+    file_format{".h", nullptr, render_c},         file_format{".mat", load_matlab_network, nullptr},
 };
 
 template <class Function>

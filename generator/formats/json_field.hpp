@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "matlab/m_expansion.hpp"
 #include "matlab/matlab.hpp"

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "matlab/matlab.hpp"
 #include "matlab/network_builder.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "matlab/mat_file.hpp"
 #include "matlab/matlab.hpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
 #include "support/text.hpp"

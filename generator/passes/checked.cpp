@@ -1,6 +1,6 @@
 #include "passes/checked.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "passes/simplify.hpp"
 #include "support/error.hpp"

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include <doctest/doctest.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include "support/header_collection.hpp"

@@ -7,7 +7,7 @@
 #include <locale>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/json_model.hpp"
 #include "model/layer_stack.hpp"

@@ -1,6 +1,6 @@
 /// Files that are damaged, too large or out of scope.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <onnx/defs/parser.h>
 
 #include "onnx/text_models.hpp"

@@ -4,7 +4,7 @@
 
 #include <sys/wait.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace netbake::testing {
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "formats/formats.hpp"

@@ -1,6 +1,7 @@
 #include "emit/c/dense.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/templates.hpp"
 

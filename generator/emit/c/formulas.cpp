@@ -1,6 +1,6 @@
 #include "emit/c/formulas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "emit/c/traced.hpp"
 #include "formats/names.hpp"
