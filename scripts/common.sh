@@ -19,6 +19,7 @@ test_requirements=(
     'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>'
     'clang-19=clang++-19' 'binutils=objdump' 'locales=/usr/share/i18n/locales/de_DE' 'bsdutils=script'
     'g++-aarch64-linux-gnu=aarch64-linux-gnu-g++' 'qemu-user=qemu-aarch64'
+    'g++-mingw-w64-x86-64-posix=x86_64-w64-mingw32-g++-posix' 'git=git' 'dpkg-dev=dpkg-shlibdeps' 'file=file'
 )
 benchmark_requirements=('libeigen3-dev=<eigen3/Eigen/Core>' 'libceres-dev=<ceres/tiny_solver.h>' 'libfann-dev=<floatfann.h>')
 ci_requirements=(

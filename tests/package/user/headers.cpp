@@ -1,0 +1,4 @@
+#include <netbake/netbake.hpp>
+
+using line = netbake::network<float, netbake::input<1>, netbake::dense<1>>;
+static_assert(line{{2, 1}}({3})[0] == 7);
