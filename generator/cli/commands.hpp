@@ -49,6 +49,7 @@ struct train_arguments {
     maybe_text seed;
     maybe_text threads;
     maybe_text time;
+    bool json = false;
 };
 
 struct model_arguments {
@@ -61,12 +62,14 @@ struct predict_arguments {
     std::string table;
     maybe_text precision;
     maybe_text calibration;
+    bool json = false;
 };
 
 struct generate_arguments {
     model_arguments model;
     output_arguments output;
     maybe_text table;
+    bool json = false;
 };
 
 struct inspect_arguments {
@@ -74,6 +77,7 @@ struct inspect_arguments {
     maybe_text table;
     column_arguments columns;
     maybe_text precision;
+    bool json = false;
 };
 
 struct errsurf_arguments {

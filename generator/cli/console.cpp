@@ -13,14 +13,24 @@
 namespace netbake::cli {
 namespace {
 
-bool put_line(std::FILE* stream, std::string_view line) {
-    return std::fputs((generator::printable(line) + '\n').c_str(), stream) >= 0 && std::fflush(stream) == 0;
+bool prints_lines = true;
+
+bool put(std::FILE* stream, const std::string& text) {
+    return std::fputs(text.c_str(), stream) >= 0 && std::fflush(stream) == 0;
 }
+
+void put_line(std::FILE* stream, std::string_view line) { put(stream, generator::printable(line) + '\n'); }
 
 }  // namespace
 
+void print_only_documents() { prints_lines = false; }
+
 void print_line(std::string_view line) {
-    if (put_line(stdout, line) || errno == EPIPE) return;
+    if (prints_lines) print_document(generator::printable(line) + '\n');
+}
+
+void print_document(const std::string& text) {
+    if (put(stdout, text) || errno == EPIPE) return;
     throw generator::error("standard output cannot be written: " + std::generic_category().message(errno));
 }
 

@@ -12,6 +12,12 @@ namespace netbake::cli {
 /// Throws if standard output fails, unless only because its reader has left: that is no reason to drop a model.
 void print_line(std::string_view line = {});
 
+/// Prints JSON, which has escapes of its own, as it is.
+void print_document(const std::string& text);
+
+/// Drops all later lines, facts and tables, so that a document stands alone on standard output.
+void print_only_documents();
+
 /// "network     3-10-1"
 void print_fact(std::string_view name, std::string_view value);
 

@@ -309,7 +309,7 @@ error_surface survey(const errsurf_arguments& arguments) {
 void run_errsurf(const errsurf_arguments& arguments) {
     const std::vector<std::filesystem::path> outputs(arguments.outputs.begin(), arguments.outputs.end());
     std::ranges::for_each(outputs, writer_for);
-    check_output_paths(outputs, std::array<std::filesystem::path, 1>{arguments.table});
+    check_output_paths(outputs, input_files(arguments.model, {arguments.table}));
 
     const error_surface surface = survey(arguments);
     const auto describe = [&](point at) {

@@ -34,6 +34,10 @@ CLI::Option* add(CLI::App& command, const std::string& name, const std::string& 
     return command.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
 }
 
+void add_json(CLI::App& command, bool& json) {
+    command.add_flag("--json", json, "Print the results as one JSON document");
+}
+
 void add_model(CLI::App& command, model_arguments& model) {
     add_file(command, "MODEL", model.file, "A model: .json, .onnx, .m or .mat");
     add(command, "--outputs", "A[,B]", model.outputs, "The model's outputs to keep [all]");
@@ -43,7 +47,7 @@ void add_output_options(CLI::App& command, output_arguments& output) {
     add(command, "-o,--output", "FILE", output.files,
         "C++ (.hpp), C (.h), a model (.json, .onnx), report (.html) or plot (.svg); may be repeated")
         ->required();
-    add(command, "--name", "NAME", output.name, "The header's namespace [the file's stem]");
+    add(command, "--name", "NAME", output.name, "The header's namespace, or prefix in C [the file's stem]");
     add(command, "--precision", "TYPE", output.precision, "f32, f64, int16 or int8 [the model's, at first f32]");
     add(command, "--tolerance", "E", output.tolerance, "The largest error in an output to trade for speed [none]");
     command.add_flag("--trainable", output.trainable, "Make the .hpp a typed network that can go on learning");
@@ -52,7 +56,7 @@ void add_output_options(CLI::App& command, output_arguments& output) {
 void add_train(CLI::App& app, train_arguments& a) {
     CLI::App& command = add_command(app, "train", "Fit a network to a table and print its errors",
                                     "pump.csv --target head --hidden 12 -o pump.json -o pump.hpp");
-    add_file(command, "DATA", a.table, "A table, such as a CSV file");
+    add_file(command, "DATA", a.table, "A table, such as a CSV file, or - for standard input");
     add_output_options(command, a.output);
     add(command, "--target", "A[,B]", a.columns.targets, "The columns to predict [the last]");
     add(command, "--ignore", "A[,B]", a.columns.ignored, "Columns to leave out");
@@ -74,6 +78,7 @@ void add_train(CLI::App& app, train_arguments& a) {
     add(command, "--seed", "S", a.seed, "For the split and the starting weights [1]");
     add(command, "--threads", "N", a.threads, "Threads to train on; the model does not depend on it [all cores]");
     add(command, "--time", "SECONDS", a.time, "Then keep the best model so far, as Ctrl-C does [no limit]");
+    add_json(command, a.json);
     command.callback([&a] { run_train(a); });
 }
 
@@ -81,11 +86,12 @@ void add_predict(CLI::App& app, predict_arguments& a) {
     CLI::App& command = add_command(app, "predict", "Write a model's outputs for each row of a table, as CSV",
                                     "pump.json readings.csv > predictions.csv");
     add_model(command, a.model);
-    add_file(command, "DATA", a.table, "A table with the model's inputs");
+    add_file(command, "DATA", a.table, "A table with the model's inputs, or - for standard input");
     CLI::Option* const precision =
         add(command, "--precision", "TYPE", a.precision, "Compute as a header of f32, int16 or int8 does [f64]");
     add(command, "--data", "FILE", a.calibration, "The rows that the integer header was calibrated on")
         ->needs(precision);
+    add_json(command, a.json);
     command.callback([&a] { run_predict(a); });
 }
 
@@ -95,6 +101,7 @@ void add_generate(CLI::App& app, generate_arguments& a) {
     add_model(command, a.model);
     add_output_options(command, a.output);
     add(command, "--data", "FILE", a.table, "Rows to calibrate and check a header on, and to measure for a report");
+    add_json(command, a.json);
     command.callback([&a] { run_generate(a); });
 }
 
@@ -107,6 +114,7 @@ void add_inspect(CLI::App& app, inspect_arguments& a) {
     add(command, "--target", "A[,B]", a.columns.targets, "Its target columns, if the model has no names")->needs(data);
     add(command, "--ignore", "A[,B]", a.columns.ignored, "Its columns to leave out, likewise")->needs(data);
     add(command, "--precision", "TYPE", a.precision, "The only number type to give the sizes for [all]");
+    add_json(command, a.json);
     command.callback([&a] { run_inspect(a); });
 }
 

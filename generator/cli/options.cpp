@@ -77,6 +77,17 @@ std::vector<std::string> split_lists(const std::vector<std::string>& lists) {
     return items;
 }
 
+std::vector<std::filesystem::path> input_files(const maybe_text& model_file, std::initializer_list<maybe_text> tables) {
+    if (std::ranges::count(tables, maybe_text("-")) > 1)
+        throw error("two tables are named -, but standard input can be read only once", "give one of them as a file");
+    std::vector<std::filesystem::path> files;
+    if (model_file) files = files_of_model(*model_file);
+    for (const maybe_text& table : tables) {
+        if (table) files.emplace_back(*table);
+    }
+    return files;
+}
+
 training_wishes parse_trainer(const trainer_arguments& arguments) {
     training_wishes wishes{.settings = arguments.settings};
     if (arguments.algorithm) wishes.trainer = trainer_named(*arguments.algorithm);

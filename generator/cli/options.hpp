@@ -18,6 +18,9 @@ namespace netbake::cli {
 std::vector<std::string> split_list(std::string_view list);
 std::vector<std::string> split_lists(const std::vector<std::string>& lists);
 
+/// Every file that a command reads. Refuses two tables on standard input.
+std::vector<std::filesystem::path> input_files(const maybe_text& model_file, std::initializer_list<maybe_text> tables);
+
 generator::training_wishes parse_trainer(const trainer_arguments& arguments);
 
 /// Sets one of the two members that say the number type, or neither.

@@ -22,4 +22,8 @@ void write_and_tell(std::span<const generator::output_file> files);
 void save_and_tell(const generator::model& source, const output_arguments& output,
                    const generator::save_options& options);
 
+/// As `save_and_tell`, but a failure still saves the model alone, and its hint says where.
+void save_or_rescue(const generator::model& trained, const output_arguments& output,
+                    const generator::save_options& options);
+
 }  // namespace netbake::cli

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <exception>
 
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/json_results.hpp"
 #include "cli/options.hpp"
 #include "cli/summary.hpp"
 #include "cli/training_watch.hpp"
@@ -108,8 +110,6 @@ fit_result fit_and_tell(const starting_point& from, fit_options options, trainin
     watch.erase_bar();
 
     print_warnings(result);
-    print_fact("kept", fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run())));
-    print_errors(result.trained, result.errors);
     return result;
 }
 
@@ -122,10 +122,35 @@ search_result search_and_tell(const starting_point& from, const fit_options& fit
 
     if (training_watch::was_interrupted()) print_note("interrupted; keeping the best model so far");
     if (result.misses_goal()) print_note("no candidate met the goal; keeping the most accurate");
+    return result;
+}
+
+void print_outcome(const fit_result& result) {
+    print_fact("kept", fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run())));
+}
+
+void print_outcome(const search_result& result) {
     print_network(result.trained);
     for (const auto& [name, value] : search_facts(result)) print_fact(name, value);
-    print_errors(result.trained, result.errors);
-    return result;
+}
+
+/// Saves the model even if standard output has failed by now.
+template <class Result>
+void conclude(const Result& result, const train_arguments& arguments, const save_options& saving) {
+    std::exception_ptr failure_to_print;
+    try {
+        print_outcome(result);
+        print_errors(result.trained, result.errors);
+    } catch (const error&) {
+        failure_to_print = std::current_exception();
+    }
+    save_or_rescue(result.trained, arguments.output, saving);
+    if (failure_to_print) std::rethrow_exception(failure_to_print);
+    if (!arguments.json) return;
+    json_results results(result.trained);
+    results.add_errors(result.trained, result.errors);
+    results.add_files(arguments.output.files);
+    results.print();
 }
 
 }  // namespace
@@ -137,8 +162,9 @@ void run_train(const train_arguments& arguments) {
     std::optional<search_options> search = parse_search_options(arguments);
     training_watch watch(arguments.time ? std::optional(parse_real(*arguments.time, "--time", above_zero))
                                         : std::nullopt);
-    const std::array<std::filesystem::path, 2> tables{arguments.table, arguments.validation.value_or("")};
-    check_outputs(arguments.output.paths(), tables);
+    check_outputs(arguments.output.paths(), input_files(arguments.init, {arguments.table, arguments.validation}),
+                  saving);
+    if (arguments.json) print_only_documents();
 
     const starting_point from = arguments.init ? resume(arguments, columns, options.scale)
                                                : start_afresh(arguments, columns, search.has_value());
@@ -157,12 +183,12 @@ void run_train(const train_arguments& arguments) {
         search->leaves_time_for_report = draws_history(arguments.output.paths());
         const search_result result = search_and_tell(from, options, *search, watch);
         saving.evidence.search = &result;
-        return save_and_tell(result.trained, arguments.output, saving);
+        return conclude(result, arguments, saving);
     }
     options.records_test_history = draws_history(arguments.output.paths());
     const fit_result result = fit_and_tell(from, options, watch);
     saving.evidence.fit = &result;
-    save_and_tell(result.trained, arguments.output, saving);
+    conclude(result, arguments, saving);
 }
 
 }  // namespace netbake::cli

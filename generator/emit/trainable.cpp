@@ -25,8 +25,6 @@ std::string scaling_text(affine_op map, precision number_type) {
 }  // namespace
 
 emitted_source emit_trainable(const model& source, const emit_options& options) {
-    if (options.integers || options.tolerance)
-        throw error("--trainable keeps the model exact, so it takes neither an integer --precision nor --tolerance");
     const precision number_type = options.number_type.value_or(source.default_precision);
     const layer_stack stack = to_layer_stack(source.network);
     check_fits(source.network, number_type);

@@ -35,10 +35,18 @@ std::string describe_stop(const training_summary& run) {
     return fmt::format("epoch {} of {} ({})", run.chosen_epoch, run.epochs, name_in(stop_wording, run.stopped_by));
 }
 
+std::string settings_that_apply(const trainer_settings& settings, const model& trained) {
+    std::string text = describe_settings(settings);
+    const std::size_t start = text.find(" performance=");
+    if (start != std::string::npos && ends_in_softmax(dense_shapes(trained.network)))
+        text.erase(start, text.find(' ', start + 1) - start);
+    return text;
+}
+
 std::vector<std::pair<std::string, std::string>> training_record(const fit_result& result) {
     std::vector<std::pair<std::string, std::string>> record{
         {"algorithm", std::string(name_of(result.plan.settings.trainer))},
-        {"settings", describe_settings(result.plan.settings)},
+        {"settings", settings_that_apply(result.plan.settings, result.trained)},
         {"minimised", ends_in_softmax(dense_shapes(result.trained.network)) ? "cross-entropy" : "squared error"},
         {"seed", fmt::to_string(result.plan.seed)},
         {"restart", fmt::format("{} of {}", result.restarts.chosen + 1, result.plan.restarts)},

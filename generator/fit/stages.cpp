@@ -28,10 +28,14 @@ void scale_columns(const affine_op& map, std::vector<double>& values, const std:
                 "look for a stray extreme value, or give the column in other units");
 }
 
-void check_targets_are_labels(const row_set& rows) {
+void check_targets_are_labels(const row_set& rows, bool is_scaled) {
     const auto is_binary = [](double target) { return target == 0 || target == 1; };
     const double ones = std::accumulate(rows.targets.begin(), rows.targets.end(), 0.0);
     if (std::ranges::all_of(rows.targets, is_binary) && ones == static_cast<double>(rows.count)) return;
+    if (is_scaled) {
+        throw error("the model scales its outputs after softmax, so they are not probabilities and cannot be trained",
+                    "save it as .json with `netbake generate`, delete its \"output_scaling\", and go on from that");
+    }
     throw error("the model ends in softmax, so each row needs one label, or targets that are all 0 but for one 1");
 }
 
@@ -54,7 +58,7 @@ split_sets to_network_units(split_sets sets, const layer_stack& stack, const dat
     for (row_set* const rows : {&sets.training, &sets.validation, &sets.test}) {
         if (stack.input_scaling) scale_columns(*stack.input_scaling, rows->inputs, data.input_columns);
         if (stack.output_scaling) scale_columns(inverse(*stack.output_scaling), rows->targets, data.target_columns);
-        if (ends_in_softmax(stack.layers)) check_targets_are_labels(*rows);
+        if (ends_in_softmax(stack.layers)) check_targets_are_labels(*rows, stack.output_scaling.has_value());
     }
     return sets;
 }

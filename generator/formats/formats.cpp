@@ -10,6 +10,7 @@
 #include "formats/json_model.hpp"
 #include "matlab/matlab.hpp"
 #include "onnx/reader.hpp"
+#include "onnx/side_files.hpp"
 #include "onnx/writer.hpp"
 #include "passes/choose_outputs.hpp"
 #include "support/error.hpp"
@@ -52,7 +53,6 @@ emitted_source render_cpp(const model& source, const fs::path& file, const save_
 }
 
 emitted_source render_c(const model& source, const fs::path& file, const save_options& options) {
-    if (options.trainable) throw error("--trainable needs C++", "name the output .hpp");
     const emit_options how = emit_options_for(file, options);
     emitted_source header = emit_c(source, how);
     header.notes.insert(header.notes.begin(), fmt::format("call {}_predict", how.name));
@@ -110,10 +110,29 @@ model load_model(const fs::path& file, std::span<const std::string> outputs) {
     return outputs.empty() ? load(file) : with_outputs(load(file), outputs);
 }
 
-void check_outputs(std::span<const fs::path> outputs, std::span<const fs::path> tables) {
-    for (const fs::path& output : outputs) renderer_for(output);
-    check_output_paths(outputs, tables);
+std::vector<fs::path> files_of_model(const fs::path& file) {
+    std::vector<fs::path> files;
+    const bool is_onnx = function_for(file, &file_format::load, "a model file") == load_onnx;
+    if (is_onnx && fs::is_regular_file(file)) files = onnx_side_files(file);
+    files.push_back(file);
+    return files;
 }
+
+void check_outputs(std::span<const fs::path> outputs, std::span<const fs::path> inputs, const save_options& options) {
+    bool has_cpp = false, has_c = false;
+    for (const fs::path& output : outputs) {
+        has_cpp |= renderer_for(output) == render_cpp;
+        has_c |= renderer_for(output) == render_c;
+    }
+    if (options.trainable && (has_c || !has_cpp)) throw error("--trainable needs C++", "name the header .hpp");
+    if (options.trainable && (options.integers || options.tolerance))
+        throw error("--trainable keeps the model exact, so it takes neither an integer --precision nor --tolerance");
+    if (options.integers && !has_c && !has_cpp)
+        throw error("an integer --precision is for headers, and no output is one", "add -o with a .h or .hpp file");
+    check_output_paths(outputs, inputs);
+}
+
+bool is_model_file(const fs::path& output) { return renderer_for(output) == render_json; }
 
 bool draws_history(std::span<const fs::path> outputs) {
     return std::ranges::any_of(outputs, [](const fs::path& output) {

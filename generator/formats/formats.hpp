@@ -33,8 +33,16 @@ struct rendered_files {
 /// Keeps only the named outputs, if any are named.
 model load_model(const std::filesystem::path& file, std::span<const std::string> outputs = {});
 
-/// Refuses, before any work is done, outputs that could not be saved or would replace one of the tables.
-void check_outputs(std::span<const std::filesystem::path> outputs, std::span<const std::filesystem::path> tables = {});
+/// The file itself, and any side files of weights.
+std::vector<std::filesystem::path> files_of_model(const std::filesystem::path& file);
+
+/// Refuses, before any work is done, outputs that could not be saved, do not suit the options or would replace an
+/// input.
+void check_outputs(std::span<const std::filesystem::path> outputs, std::span<const std::filesystem::path> inputs,
+                   const save_options& options);
+
+/// Whether the output is a model file, which keeps everything.
+bool is_model_file(const std::filesystem::path& output);
 
 /// Whether any of the outputs shows the error in each epoch.
 bool draws_history(std::span<const std::filesystem::path> outputs);

@@ -6,28 +6,35 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/json_model.hpp"
+#include "formats/json_text.hpp"
 #include "formats/names.hpp"
 #include "model/layer_stack.hpp"
 
 namespace netbake::generator {
-namespace {
-
-using lines = std::vector<std::string>;
+namespace json_text {
 
 std::string string_literal(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+std::string number_or_null(double number) { return std::isfinite(number) ? fmt::to_string(number) : "null"; }
+
 std::string member(std::string_view key, std::string_view value) {
     return fmt::format("{}: {}", string_literal(key), value);
 }
 
-/// One item to a line, between brackets that sit `depth` levels in.
 std::string block(std::string_view brackets, const lines& items, std::size_t depth) {
+    if (items.empty()) return std::string(brackets);
     const std::string outer = '\n' + std::string(2 * depth, ' ');
     const std::string inner = outer + "  ";
     return fmt::format("{}{}{}{}{}", brackets.front(), inner, fmt::join(items, ',' + inner), outer, brackets.back());
 }
+
+}  // namespace json_text
+
+namespace {
+
+using namespace json_text;
 
 /// The shortest digits that read back exactly. A bare -0 would be read as an integer and lose its sign.
 std::string number_list(std::span<const double> numbers, std::string_view owner) {

@@ -19,7 +19,7 @@ constexpr double softmax_depth = 12;
 
 [[noreturn]] void refuse_graph() {
     throw error("integers need a chain of dense layers, and this model branches or has a step of another kind",
-                "use --precision f32");
+                "use --precision f32, or keep one branch with --outputs");
 }
 
 double reach_of(int bits) { return std::ldexp(1, bits - 1) - 1; }

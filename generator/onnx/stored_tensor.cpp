@@ -5,10 +5,14 @@
 #include <bit>
 #include <cmath>
 #include <fstream>
+#include <set>
 
 #include <fmt/format.h>
 #include <onnx/onnx_pb.h>
 
+#include "onnx/limits.hpp"
+#include "onnx/side_files.hpp"
+#include "support/read_file.hpp"
 #include "support/text.hpp"
 
 namespace netbake::generator::importing {
@@ -163,3 +167,21 @@ tensor decode(const AttributeProto& stored, const fs::path& folder) {
 }
 
 }  // namespace netbake::generator::importing
+
+std::vector<std::filesystem::path> netbake::generator::onnx_side_files(const std::filesystem::path& file) {
+    ::onnx::ModelProto stored;
+    if (!stored.ParseFromString(read_file(file, importing::max_file_bytes))) return {};
+    std::set<std::filesystem::path> files;
+    const auto add = [&](const ::onnx::TensorProto& values) {
+        if (const auto name = importing::entry_of(values, "location")) files.insert(file.parent_path() / *name);
+    };
+    const auto add_attributes = [&](const auto& nodes) {
+        for (const auto& each : nodes) {
+            for (const auto& attribute : each.attribute()) add(attribute.t());
+        }
+    };
+    for (const auto& values : stored.graph().initializer()) add(values);
+    add_attributes(stored.graph().node());
+    for (const auto& function : stored.functions()) add_attributes(function.node());
+    return {files.begin(), files.end()};
+}

@@ -38,6 +38,12 @@ std::string list_columns(const std::vector<column>& columns) {
     return fmt::to_string(fmt::join(items, ", "));
 }
 
+std::size_t parameter_total(const graph& network) {
+    std::size_t parameters = 0;
+    for (const node& each : network.nodes) parameters += parameters_in(each);
+    return parameters;
+}
+
 fact_list column_facts(const model& known) {
     const auto describe = [](const std::vector<column>& columns, std::size_t width) {
         return columns.empty() ? fmt::format("{}, unnamed", width) : list_columns(columns);
@@ -48,9 +54,7 @@ fact_list column_facts(const model& known) {
 
 fact_list cost_facts(const model& known, precision number_type) {
     const footprint cost = measure_footprint(known, number_type);
-    std::size_t parameters = 0;
-    for (const node& each : known.network.nodes) parameters += parameters_in(each);
-    return {{"parameters", std::to_string(parameters)},
+    return {{"parameters", std::to_string(parameter_total(known.network))},
             {"multiply-adds", std::to_string(cost.multiply_adds)},
             {"flash", fmt::format("{} of {} weights", counted(cost.weight_bytes, "byte"),
                                   name_in(precision_names, number_type))},

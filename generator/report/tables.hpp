@@ -25,6 +25,9 @@ std::string target_name(const model& known, std::size_t target);
 /// "speed, island (Biscoe, Dream)"
 std::string list_columns(const std::vector<column>& columns);
 
+/// The weights and biases of all the dense layers.
+std::size_t parameter_total(const graph& network);
+
 fact_list column_facts(const model& known);
 fact_list cost_facts(const model& known, precision number_type);
 text_table layer_table(const graph& network);

@@ -89,7 +89,7 @@ search_result search_model(const dataset& data, const fit_options& fitting, cons
     result.trained = trained_model(blank, stack, data);
     result.errors = errors_on(result.trained, gather(data, result.split, fitting.validation));
     auto& record = result.trained.training = search_facts(result);
-    record.emplace_back("settings", describe_settings(result.settings));
+    record.emplace_back("settings", settings_that_apply(result.settings, result.trained));
     record.emplace_back("minimised", blank.is_classifier() ? "cross-entropy" : "squared error");
     record.emplace_back("seed", fmt::to_string(fitting.training.seed));
     for (const auto& [name, errors] : result.errors) record.emplace_back(name, describe_errors(errors));

@@ -145,8 +145,8 @@ void check_output_paths(std::span<const fs::path> outputs, std::span<const fs::p
     std::set<fs::path> targets;
     for (const fs::path& output : outputs) {
         for (const fs::path& input : inputs) {
-            if (std::error_code absent; fs::equivalent(output, input, absent)) {
-                cannot_write(output, fmt::format("it would replace the table {}", input.string()),
+            if (std::error_code absent; fs::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
+                cannot_write(output, fmt::format("it would replace the input {}", input.string()),
                              "choose another name");
             }
         }

@@ -52,7 +52,7 @@ TEST_CASE("outputs that would fail or destroy something are refused beforehand")
         return failure_of([&] { check_output_paths(outputs, tables); });
     };
     CHECK(refusal({folder / "a", folder / "b"}).empty());
-    check_says(refusal({folder / "alias"}), "it would replace the table");
+    check_says(refusal({folder / "alias"}), "it would replace the input");
     check_says(refusal({folder / "a", folder / "folder/../a"}), "named as an output twice");
     check_says(refusal({folder / "folder"}), "it is a folder");
     check_says(refusal({folder / "pipe"}), "not an ordinary file");

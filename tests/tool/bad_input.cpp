@@ -28,13 +28,19 @@ TEST_CASE("bad input gets one message, a failing status, and changes no file") {
         {"netbake generate nan.json -o m.hpp", "nan.json:2: layer 2"},
         {"netbake generate huge.json -o m.json -o m.hpp", "layer 2"},
         {"netbake generate m.json -o m.hpp --precision f16", "--precision"},
-        {"ulimit -f 8; " + train + "--epochs 3", "new.hpp: cannot be written"},
+        {"ulimit -f 8; netbake generate m.json -o new.json -o m.hpp", "m.hpp: cannot be written"},
+        {"netbake generate m.json -o ./m.json", "it would replace the input m.json"},
+        {train + "--init m.json", "it would replace the input m.json"},
+        {"netbake errsurf - -o pump.csv < pump.csv", "it would replace the input -"},
+        {"netbake predict m.json pump.csv >> pump.csv", "standard output goes to the input pump.csv"},
+        {"netbake train - --validation - -o m.json < pump.csv", "only once"},
+        {"netbake generate m.json -o m.onnx --precision int8", "is for headers"},
         {train + "--epochs 3 > /dev/full", "standard output"},
         {"netbake predict m.json pump.csv > /dev/full", "No space left"},
         {"netbake inspect m.json > /dev/full", "No space left"},
         {train + "-o m.txt", "m.txt: the name of an output must end in"},
         {train + "-o absent/m.json", "there is no folder"},
-        {train + "-o alias.json", "it would replace the table pump.csv"},
+        {train + "-o alias.json", "it would replace the input pump.csv"},
         {train + "--algorithm traingd --set lr=10", "diverged"},
         {train + "--algorithm trainlm --hidden 1000,1000", "--algorithm trainscg needs"},
         {train + "--hidden 100000,100000", "more than the limit"},
@@ -46,8 +52,8 @@ TEST_CASE("bad input gets one message, a failing status, and changes no file") {
         {train + "--restarts 0", "--restarts"},
         {train + "--seed -1", "--seed"},
         {train + "--time nan", "--time"},
-        {train + "--init m.json --hidden 4", "contradicts m.json"},
-        {train + "--init m.json --scale none", "contradicts m.json"},
+        {"netbake train pump.csv -o new.json --init m.json --hidden 4", "contradicts m.json"},
+        {"netbake train pump.csv -o new.json --init m.json --scale none", "contradicts m.json"},
         {train + "--hiden 4", "--hiden"},
         {"netbake train pump.csv", "--output is required"},
         {"netbake trian", R"("trian" is not a command)"},
@@ -69,7 +75,8 @@ TEST_CASE("bad input gets one message, a failing status, and changes no file") {
 
 TEST_CASE("a bad output is refused before training starts") {
     const session user;
-    for (const std::string output : {"m.txt", "absent/m.json"}) {
+    for (const std::string output :
+         {"m.txt", "absent/m.json", "m.h --trainable", "m.json --trainable", "m.hpp --trainable --precision int8"}) {
         const command_result result = user.shell("netbake train pump.csv -o " + output);
         CHECK(result.status == 1);
         CHECK(result.out.empty());

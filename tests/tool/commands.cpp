@@ -105,7 +105,7 @@ TEST_CASE("--init keeps the weights and scaling, and goes on from them") {
         user.succeed("netbake train pump.csv --hidden 3 --epochs 3 --scale standard -o a.json").out;
     user.succeed("head -50 pump.csv > few.csv; netbake train few.csv --init a.json --epochs 0 -o b.json");
     CHECK(user.succeed("netbake predict a.json pump.csv").out == user.succeed("netbake predict b.json pump.csv").out);
-    const std::string second = user.succeed("netbake train pump.csv --init a.json --epochs 20 -o a.json").out;
+    const std::string second = user.succeed("netbake train pump.csv --init a.json --epochs 20 -o c.json").out;
     check_says(second, "1 run\n");
     CHECK(printed_figure(second, "training", 1) < printed_figure(first, "training", 1));
 }
@@ -115,8 +115,8 @@ TEST_CASE("a softmax model without names takes the table's labels and steps down
     user.write("m.json", R"({"format": "netbake", "version": 1,
         "layers": [{"weights": [[0], [0]], "activation": "softmax"}]})");
     user.write("t.csv", "x,kind\n1,3\n-1,7\n");
-    user.succeed("netbake train t.csv --init m.json --split 1,0,0 --algorithm traingd --set lr=1 --epochs 1 -o m.json");
-    const std::string predicted = user.succeed("netbake predict m.json t.csv").out;
+    user.succeed("netbake train t.csv --init m.json --split 1,0,0 --algorithm traingd --set lr=1 --epochs 1 -o n.json");
+    const std::string predicted = user.succeed("netbake predict n.json t.csv").out;
     CHECK(predicted.starts_with("p_3,p_7,kind\n"));
     CHECK(numbers_in(predicted).at(0) == Approx(1 / (1 + std::exp(-1.0))));  // the weights are now 0.5 and -0.5
 }

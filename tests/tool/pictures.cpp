@@ -194,7 +194,7 @@ TEST_CASE("errsurf refuses what it cannot draw") {
     user.write("huge.csv", "x,y\n0,1e300\n1,1e300\n");
     const std::pair<std::string, std::string_view> cases[] = {
         {"pump.csv", "one input and one target"},
-        {"t.csv -o t.csv", "would replace the table"},
+        {"t.csv -o t.csv", "would replace the input"},
         {"t.csv -o s.png", "must be .svg, .html or .csv"},
         {"t.csv --x-range 2,2", "--x-range"},
         {"huge.csv", "too narrow to draw"},
