@@ -122,7 +122,9 @@ public:
             throw error(
                 fmt::format("the weights of layer {} are too large for {}-bit integers", out.layers.size() + 1,
                             format_.outer_bits),
-                is_narrow() ? "use --precision int16, or train with --algorithm trainbr" : "use --precision f32");
+                is_narrow()
+                    ? "leave extreme rows out of the table, use --precision int16, or train with --algorithm trainbr"
+                    : "use --precision f32");
         }
         layer.words = rounding.words(neurons, scales);
         out.layers.push_back(std::move(layer));
