@@ -42,7 +42,7 @@ const ModelProto& parse_model(std::string_view bytes, protobuf::Arena& memory) {
     if (bytes.empty()) throw error("the file is empty");
     rationed_bytes source(bytes, memory);
     protobuf::io::CopyingInputStreamAdaptor stream(&source, 1 << 16);
-    ModelProto& parsed = *protobuf::Arena::CreateMessage<ModelProto>(&memory);
+    ModelProto& parsed = *ModelProto::default_instance().New(&memory);
     const bool is_whole = parsed.ParseFromZeroCopyStream(&stream);
     if (source.was_cut) throw error("the file has more parts than the limits allow");
     if (!is_whole || !parsed.has_graph() || parsed.opset_import().empty()) {
@@ -123,7 +123,7 @@ private:
         local_function defined{&body, opsets_of(body)};
         for (const std::string_view bytes : younger_field(body.unknown_fields(), function_defaults_field)) {
             count_connections(1);
-            AttributeProto& usual = *protobuf::Arena::CreateMessage<AttributeProto>(&memory);
+            AttributeProto& usual = *AttributeProto::default_instance().New(&memory);
             if (!usual.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())))
                 throw error(fmt::format("the function {} has a damaged attribute", in_quotes(body.name())));
             defined.defaults[usual.name()] = &usual;
