@@ -5,5 +5,6 @@ foreach(lesson IN ITEMS lecture online_and_batch error_surface overfitting race 
 endforeach()
 
 add_subdirectory(pump)
+add_subdirectory(uses)
 
 add_test(NAME examples/cortex_m COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cortex_m/run $<TARGET_FILE:netbake> ${NETBAKE_HANA_INCLUDE_DIR})

@@ -23,7 +23,7 @@ test_requirements=(
 )
 benchmark_requirements=('libeigen3-dev=<eigen3/Eigen/Core>' 'libceres-dev=<ceres/tiny_solver.h>' 'libfann-dev=<floatfann.h>')
 ci_requirements=(
-    'clang-format-19=clang-format-19' 'clang-tidy-19=clang-tidy-19'
+    'clang-format-19=clang-format-19' 'clang-tidy-22=clang-tidy-22'
     'libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h'
 )
 
@@ -67,5 +67,5 @@ configure() {
 build_and_test() {
     configure "$@" -DNETBAKE_BUILD_TESTS=ON
     cmake --build "$1" --parallel "$jobs"
-    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error
+    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error --label-exclude "${skipped_label:-none}"
 }

@@ -12,11 +12,6 @@ using netbake::activation;
 
 namespace {
 
-model with_unit_ranges(graph network) {
-    const std::size_t inputs = network.input_count();
-    return {.network = std::move(network), .input_ranges = std::vector<netbake::value_range>(inputs)};
-}
-
 const shortcuts& shortcuts_of(const prepared_program& baked, node_id layer) {
     return std::get<dense_op>(baked.code.network.nodes[layer].op).cheap;
 }

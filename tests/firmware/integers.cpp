@@ -10,11 +10,6 @@ using netbake::activation;
 
 namespace {
 
-model with_unit_ranges(graph network) {
-    const std::size_t inputs = network.input_count();
-    return {.network = std::move(network), .input_ranges = std::vector<netbake::value_range>(inputs)};
-}
-
 const target sanitized{"gcc -O1 -fsanitize=address,undefined -fno-sanitize-recover=all " + strict_c};
 const target host_cpp{fmt::format("clang++-19 -x c++ -std=c++17 -O2 -march=native {}", strict_warnings), "./program",
                       true};

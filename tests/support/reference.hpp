@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "model/graph.hpp"
+#include "model/model.hpp"
 
 namespace netbake::testing {
 
@@ -27,6 +27,11 @@ struct layer_choice {
 
 /// Appends layers whose random weights keep the values near 1 in size.
 generator::graph with_random_layers(generator::graph network, const std::vector<layer_choice>& layers);
+
+/// A model whose inputs run from -1 to 1.
+inline generator::model with_unit_ranges(const generator::graph& network) {
+    return {.network = network, .input_ranges = std::vector<value_range>(network.input_count())};
+}
 
 /// Five inputs, and a node of every kind.
 generator::graph network_of_every_step();

@@ -29,7 +29,7 @@ public:
 
     c_step write(const node& current) {
         current_ = &current;
-        return std::visit([this](const auto& op) { return step(op); }, current.op);
+        return std::visit([&](const auto& op) { return step(op); }, current.op);
     }
 
 private:
@@ -218,6 +218,7 @@ c_program lower_to_c(graph network, precision number_type) {
     c_program out;
     step_writer writer(network, number_type, out);
     std::vector<c_step> steps;
+    steps.reserve(network.nodes.size());
     for (const node& each : network.nodes) steps.push_back(writer.write(each));
     write_predict(network, steps, bytes_of(number_type), out);
     write_jacobian(network, steps, out);
