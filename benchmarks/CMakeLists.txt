@@ -39,7 +39,7 @@ function(add_benchmark name)
         $<$<BOOL:${NETBAKE_ONNXRUNTIME_INCLUDE_DIR}>:${NETBAKE_ONNXRUNTIME_INCLUDE_DIR}>)
     target_compile_definitions(${name}_contenders PRIVATE
         SCALAR=$<IF:$<STREQUAL:${name},training>,double,float> "LAYERS={3,10,netbake::activation::tansig},{10,1}"
-        IN_BATCH=true MODEL=pump MODEL_HEADER="${PROJECT_BINARY_DIR}/examples/pump/pump.hpp")
+        IN_BATCH=true MODEL=pump MODEL_HEADER="${PROJECT_BINARY_DIR}/examples/pump/netbake-models/pump_example/pump.hpp")
 endfunction()
 
 add_benchmark(inference 3-5-2:tansig:softmax --flags=-O0 --rounds 1)

@@ -16,6 +16,7 @@ test_requirements=(
     "${cortex_m_requirements[@]}"
     'gcc-avr=avr-gcc' 'avr-libc=/usr/lib/avr/include/avr/pgmspace.h' 'simavr=simavr'
     'arduino-core-avr=/usr/share/arduino/hardware/arduino/avr/cores/arduino/Arduino.h'
+    'libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h'
     'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>'
     'clang-19=clang++-19' 'binutils=objdump' 'locales=/usr/share/i18n/locales/de_DE' 'bsdutils=script'
     'g++-aarch64-linux-gnu=aarch64-linux-gnu-g++' 'qemu-user=qemu-aarch64'
@@ -24,7 +25,6 @@ test_requirements=(
 benchmark_requirements=('libeigen3-dev=<eigen3/Eigen/Core>' 'libceres-dev=<ceres/tiny_solver.h>' 'libfann-dev=<floatfann.h>')
 ci_requirements=(
     'clang-format-19=clang-format-19' 'clang-tidy-22=clang-tidy-22'
-    'libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h'
 )
 
 jobs=$(getconf _NPROCESSORS_ONLN)

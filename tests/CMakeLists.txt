@@ -6,6 +6,7 @@ find_package(ZLIB REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+target_compile_options(test_support PRIVATE -O1)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/generator)
 target_link_libraries(test_support PUBLIC doctest::doctest fmt::fmt nlohmann_json::nlohmann_json netbake::generator)
 target_compile_definitions(test_support PUBLIC
@@ -21,6 +22,10 @@ function(add_test_folder folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+    # The library's templates are tested optimised. Elsewhere that would only cost build time.
+    if(NOT folder STREQUAL "library")
+        target_compile_options(${folder}_tests PRIVATE -O0)
+    endif()
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM name)
         add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --source-file=*/${name}.cpp)
@@ -40,3 +45,6 @@ find_package(Protobuf REQUIRED)
 find_package(ONNX REQUIRED)
 add_test_folder(onnx onnx)  # the whole library, for the text form of models
 add_dependencies(onnx_tests netbake)
+
+# Their time goes to compiling emitted code, so a second build of netbake would teach nothing new.
+set_tests_properties(emitted/properties emitted/outputs PROPERTIES LABELS external)

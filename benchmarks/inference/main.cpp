@@ -74,8 +74,8 @@ void provide_headers(const workshop& shop, const network_case& subject, precisio
 
 void print_table(const lineup& entrants, std::span<const network_case> cases, const workshop& shop,
                  const contest_rules& rules) {
-    std::vector<std::string> cells;
-    for (const recipe& each : entrants.recipes) cells.push_back(each.name);
+    std::vector<std::string> cells(entrants.recipes.size());
+    std::ranges::transform(entrants.recipes, cells.begin(), &recipe::name);
     if (!rules.use.differentiates()) cells.emplace_back("limit");
     const std::size_t time_columns = cells.size();
     for (std::size_t k = 0; k < entrants.ours; ++k) cells.push_back(cells[k] + " x");

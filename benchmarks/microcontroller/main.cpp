@@ -104,11 +104,13 @@ qemu-system-arm -M {5} -display none -semihosting -icount shift=0 -kernel m.elf 
 
 void print_table(const processor& target, std::span<const network_case> cases) {
     std::vector<std::string> cells;
+    cells.reserve(target.forms.size());
     for (const form kind : target.forms) cells.emplace_back(form_names[static_cast<std::size_t>(kind)]);
     print_heading(target.name, cells);
     std::vector<std::vector<double>> leads(cells.size());
     for (const network_case& subject : cases) {
         std::vector<std::future<measurement>> running;
+        running.reserve(target.forms.size());
         for (const form kind : target.forms)
             running.push_back(std::async(std::launch::async, [&, kind] { return measure(subject, target, kind); }));
         double loops = 0;

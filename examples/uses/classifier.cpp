@@ -14,8 +14,8 @@ std::size_t judge(float vibration, float temperature, std::size_t mounting) {
     x[mounting] = 1;
     const auto chances = bearings::predict(x);
     const std::size_t state = bearings::likeliest(chances);
-    std::printf("%.1f mm/s, %.0f C, %s: %s (%.0f%%)\n", double{vibration}, double{temperature}, bearings::input_names[mounting],
-                bearings::labels[state], 100 * double{chances[state]});
+    std::printf("%.1f mm/s, %.0f C, %s: %s (%.0f%%)\n", double{vibration}, double{temperature},
+                bearings::input_names[mounting], bearings::labels[state], 100 * double{chances[state]});
     return state;
 }
 
@@ -23,7 +23,8 @@ std::size_t judge(float vibration, float temperature, std::size_t mounting) {
 
 int main() {
     using namespace bearings;
-    return judge(5.8F, 50, input::mounting_flexible) == label::healthy && judge(5.8F, 50, input::mounting_rigid) == label::worn &&
+    return judge(5.8F, 50, input::mounting_flexible) == label::healthy &&
+                   judge(5.8F, 50, input::mounting_rigid) == label::worn &&
                    judge(2, 95, input::mounting_rigid) == label::needs_grease
                ? 0
                : 1;

@@ -85,6 +85,7 @@ std::string target_text() {
 
 std::string kernel_text(std::span<const std::string_view> headers, std::string_view user) {
     std::vector<std::string_view> texts;
+    texts.reserve(headers.size());
     for (const std::string_view header : headers) texts.push_back(declarations_in(embedded_text(header)));
     return with_own_macros(needed_paragraphs(texts, user));
 }

@@ -32,6 +32,7 @@ emitted_source emit_trainable(const model& source, const emit_options& options) 
     const affine_op to_user = stack.output_scaling.value_or(affine_op::uniform(source.network.output_count(), 1, 0));
 
     std::vector<std::string> literals;
+    literals.reserve(stack.parameters.size());
     for (const double value : stack.parameters) literals.push_back(number_literal(value, number_type));
     std::map<std::string_view, std::string> holes{{"layers", typed_layers(stack.layers, "netbake::")},
                                                   {"parameters", brace_list(literals)},

@@ -4,7 +4,7 @@ function(add_engine_variant name)
     target_include_directories(netbake_${name}_engine PRIVATE .)
     target_link_libraries(netbake_${name}_engine PRIVATE netbake::netbake)
     target_compile_definitions(netbake_${name}_engine PRIVATE NETBAKE_ENGINE_VARIANT=${name}_engine)
-    target_compile_options(netbake_${name}_engine PRIVATE -fno-math-errno ${ARGN})
+    target_compile_options(netbake_${name}_engine PRIVATE -fno-math-errno $<$<BOOL:${NETBAKE_SANITIZE}>:-O1> ${ARGN})
     target_sources(netbake_generator PRIVATE $<TARGET_OBJECTS:netbake_${name}_engine>)
 endfunction()
 

@@ -12,7 +12,7 @@ namespace netbake::generator {
 
 /// Softmax is no such function, and gives purelin.
 template <class T, class F>
-auto with_formula(const activation_op& op, F f) {
+auto with_formula(const activation_op& op, const F& f) {
     return detail::with_formula<T>(op.function, [&](auto formula) {
         if constexpr (requires { formula.alpha; }) formula.alpha = op.alpha.value_or(formula.alpha);
         return f(formula);
@@ -21,7 +21,7 @@ auto with_formula(const activation_op& op, F f) {
 
 /// Nor is log_softmax.
 template <class T, class F>
-auto with_formula(const function_op& op, F f) {
+auto with_formula(const function_op& op, const F& f) {
     constexpr double most = std::numeric_limits<T>::max();
     switch (op.kind) {
     case function::clip: return f(kernels::clip{std::max(op.low, -most), std::min(op.high, most)});
@@ -39,7 +39,7 @@ auto with_formula(const function_op& op, F f) {
 
 /// Returns whether there is a rough formula to call f with.
 template <class F>
-bool with_rough_formula(activation kind, F f) {
+bool with_rough_formula(activation kind, const F& f) {
     switch (kind) {
     case activation::tansig: f(kernels::rough_tansig{}); return true;
     case activation::bipolar: f(kernels::rough_bipolar{}); return true;

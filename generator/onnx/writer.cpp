@@ -23,7 +23,7 @@ public:
         declare(*out.add_input(), "x", network.input_count());
         for (const node& each : network.nodes) {
             current_ = &each;
-            values_.push_back(std::visit([this](const auto& op) { return add(op); }, each.op));
+            values_.push_back(std::visit([&](const auto& op) { return add(op); }, each.op));
         }
         emit("Identity", {values_.back()});
         last().set_output(0, name("y"));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <netbake/detail/plan.hpp>
+#include <tuple>
 #include <utility>
 
 #include "passes/narrowing.hpp"
@@ -108,7 +109,9 @@ graph trade_accuracy(graph network, std::span<const double> inputs, const std::f
     for (offer& each : offers) each.error = error_of(each.applied_to(network));
     std::erase_if(offers, [&](const offer& each) { return !(each.error <= budget); });
     // Independent errors add as squares.
-    std::ranges::stable_sort(offers, {}, [](const offer& each) { return each.error * each.error / each.saving; });
+    std::ranges::sort(offers, {}, [](const offer& each) {
+        return std::tuple(each.error * each.error / each.saving, each.layer, each.in_integers.cheap.terms);
+    });
     for (const offer& each : offers) {
         graph cheaper = each.applied_to(network);
         if (error_of(cheaper) <= budget) network = std::move(cheaper);

@@ -27,7 +27,8 @@ double ulps(activation kind, T s, T got) {
 template <class Activation, class T>
 void check_accuracy() {
     double worst = 0;
-    for (T size = T(1e-12); size < 80; size *= T(1.003)) {
+    T size = T(1e-12);
+    while ((size *= T(1.003)) < 80) {
         for (const T s : {size, -size}) {
             // In gelu's left tail, rounding s * s / 2 alone moves the value by that many units.
             const bool in_tail = Activation::kind == activation::gelu && s < -1;

@@ -123,7 +123,7 @@ TEST_CASE("a first row of numbers that may be names") {
     const std::string rows = rows_of(12, [](int i) { return fmt::format("{0}.5,{0}.25,{0}.75\n", i); });
     for (const std::string names : {"2019,2020,2021\n", "400.5,380,912\n", "1,2,3\n"}) {
         check_refused(names + rows, {"t.csv:1:", "may be a header"});
-        CHECK(read("a,b,y\n" + names + rows).rows == 13);
+        CHECK(read(("a,b,y\n" + names).append(rows)).rows == 13);
     }
     for (const std::string sample : {"0,0,0\n", "0,1,5\n", "900,1.5,2\n", "-99,-99,-99\n"}) {
         CHECK(read(sample + rows).rows == 13);

@@ -40,14 +40,17 @@ TEST_CASE("the C++ in the documentation compiles") {
         code += fmt::format("namespace page{} {{\nusing namespace netbake;\n", code.size());
         for (const std::string& sample : parts_of(page, "```cpp\n", "```")) {
             std::istringstream lines(sample);
-            for (std::string line; std::getline(lines, line);) (line.starts_with("#include") ? includes : code) += line + '\n';
+            for (std::string line; std::getline(lines, line);)
+                (line.starts_with("#include") ? includes : code) += line + '\n';
             ++samples;
         }
         code += "}\n";
     }
     CHECK(samples > 10);
-    const command_result result = compile(user, includes + code, "-std=c++20 -fsyntax-only -I" +
-                                          shell_word(NETBAKE_SOURCE_DIR "/generator/include") + ' ' + library_include_flags());
+    const command_result result =
+        compile(user, includes + code,
+                "-std=c++20 -fsyntax-only -I" + shell_word(NETBAKE_SOURCE_DIR "/generator/include") + ' ' +
+                    library_include_flags());
     INFO(result.err.substr(0, 3000));
     CHECK(result.succeeded());
 }

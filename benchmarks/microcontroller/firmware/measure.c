@@ -9,7 +9,8 @@ void after(float* y);
 
 enum { rows = sizeof inputs / sizeof inputs[0], painted_words = 16384, paint = 0x5AA5C33C };
 
-// Under -icount shift=0, SysTick counts down once in 40 instructions. So over 40 calls, ticks are instructions per call.
+// Under -icount shift=0, SysTick counts down once in 40 instructions. So over 40 calls, ticks are instructions per
+// call.
 static uint32_t ticks_for_40_calls(void (*call)(const float*, float*), const float* x, float* y) {
     volatile uint32_t* const systick = (volatile uint32_t*)0xE000E010;  // NOLINT(performance-no-int-to-ptr)
     const int calls = IS_SLOW ? 1 : 40;

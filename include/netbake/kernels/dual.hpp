@@ -55,7 +55,8 @@ NETBAKE_INLINE constexpr void write_outputs(Pass pass, dual_view<Values, Slopes>
             slopes[r] = static_cast<S>(read_at<typename Values::number>(in.slopes, r, k));
         }
         // A ReLU's slope would hide a NaN.
-        for (size_t r = 0; y[k] != y[k] && r < pass.many.most_rows; ++r) slopes[r] = y[k];
+        const bool is_nan = y[k] != y[k];  // NOLINT(misc-redundant-expression)
+        for (size_t r = 0; is_nan && r < pass.many.most_rows; ++r) slopes[r] = y[k];
     }
 }
 

@@ -1,0 +1,10 @@
+function(add_use name table)
+    add_executable(${name}_example ${name}.cpp)
+    netbake_add_model(${name}_example TABLE ${table})
+    add_test(NAME examples/${name} COMMAND ${name}_example)
+endfunction()
+
+add_use(tank ../pump/pump.csv)
+add_use(requirements ../pump/pump.csv)
+add_use(waveshaper clipper.csv)
+add_use(classifier bearings.csv)
