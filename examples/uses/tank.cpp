@@ -29,7 +29,7 @@ std::optional<float> solve_flow(float speed, float level, float flow) {
 }  // namespace
 
 int main() {
-    float level = 0, flow = 30;
+    float level = 0, flow = 55;
     int minutes = 0;
     for (; const std::optional<float> solved = solve_flow(2900, level, flow); ++minutes) {
         flow = *solved;
