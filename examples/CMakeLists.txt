@@ -4,6 +4,9 @@ foreach(lesson IN ITEMS lecture online_and_batch error_surface overfitting race 
     add_test(NAME examples/${lesson} COMMAND ${lesson}_example)
 endforeach()
 
+# The trainers' own tests run under sanitizers, where this would take a minute.
+set_tests_properties(examples/race PROPERTIES LABELS external)
+
 add_subdirectory(pump)
 add_subdirectory(uses)
 

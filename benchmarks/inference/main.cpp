@@ -24,6 +24,7 @@ struct options {
     std::uint64_t seed = 1;
     std::vector<std::string> usage_names{"call", "batch"};
     std::size_t rounds = 25;
+    double input_size = 1;
     std::string onnxruntime;
     std::vector<std::tuple<std::string, std::string, std::string>> peers;
 };
@@ -56,6 +57,8 @@ lineup lineup_for(const options& given, const usage& use) {
                 {"Eigen", folder / "eigen.cpp"},
                 {"loops", folder / "loops.cpp", "-ffast-math"}},
                3};
+    // A tolerance holds on typical inputs only.
+    if (given.input_size != 1) all.recipes.erase(all.recipes.begin() + static_cast<std::ptrdiff_t>(--all.ours));
     if (!given.onnxruntime.empty()) {
         all.recipes.push_back({"ORT", folder / "onnxruntime.cpp",
                                fmt::format("-O1 '-I{}/include/onnxruntime/core/session'", given.onnxruntime),
@@ -69,7 +72,8 @@ void provide_headers(const workshop& shop, const network_case& subject, precisio
     const model source{.network = to_graph(subject.stack),
                        .input_ranges = std::vector<value_range>(subject.stack.layers.front().inputs)};
     shop.provide(subject, "exact.hpp", emit_cpp(source, {"exact", number_type}).text);
-    shop.provide(subject, "rough.hpp", emit_cpp(source, {"rough", number_type, {}, subject.output_range() / 100}).text);
+    shop.provide(subject, "rough.hpp",
+                 emit_cpp(source, {"rough", number_type, {}, network_case(subject.shape).output_range() / 100}).text);
 }
 
 void print_table(const lineup& entrants, std::span<const network_case> cases, const workshop& shop,
@@ -111,7 +115,9 @@ void print_table(const lineup& entrants, std::span<const network_case> cases, co
 void run(const options& given) {
     std::vector<std::string> shapes = given.shapes.empty() && given.drawn == 0 ? listed_shapes() : given.shapes;
     for (std::string& shape : drawn_shapes(given.drawn, given.seed)) shapes.push_back(std::move(shape));
-    const std::vector<network_case> cases(shapes.begin(), shapes.end());
+    std::vector<network_case> cases;
+    cases.reserve(shapes.size());
+    for (const std::string& shape : shapes) cases.emplace_back(shape, case_rows, given.input_size);
     fmt::print("{} {}, {}; x is the fastest peer's time over that contender's\n", given.tools.compiler,
                given.tools.flags, name_in(precision_names, given.tools.number_type));
 
@@ -153,6 +159,7 @@ int main(int argc, char** argv) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->check(CLI::IsMember(usage_names));
+    app.add_option("--input-size", given.input_size, "1e-40 gives subnormal inputs, and 30 saturates activations");
     app.add_option("--rounds", given.rounds, "The best of this many counts");
     app.add_option("--onnxruntime", given.onnxruntime, "The folder where conda-forge's onnxruntime-cpp is installed")
         ->envname("ONNXRUNTIME");

@@ -75,7 +75,8 @@ std::vector<std::string> drawn_shapes(std::size_t count, std::uint64_t seed) {
     return shapes;
 }
 
-network_case::network_case(std::string written_shape, std::size_t rows) : shape(std::move(written_shape)) {
+network_case::network_case(std::string written_shape, std::size_t rows, double input_size)
+    : shape(std::move(written_shape)) {
     detail::random_stream random{1};
     const auto draw = [&](std::vector<double>& values, std::size_t count, double bound) {
         while (count-- > 0) values.push_back(rounded_to_float(bound * random.symmetric()));
@@ -85,7 +86,7 @@ network_case::network_case(std::string written_shape, std::size_t rows) : shape(
         draw(stack.parameters, layer.weight_count(), std::sqrt(6 / static_cast<double>(layer.inputs)));
         draw(stack.parameters, layer.neurons, 0.25);
     }
-    draw(inputs, rows * stack.layers.front().inputs, 1);
+    draw(inputs, rows * stack.layers.front().inputs, input_size);
     expected = evaluate(to_graph(stack), inputs);
 }
 

@@ -25,7 +25,7 @@ struct network_case {
     std::vector<double> expected{};
 
     /// Weights and inputs are exact in float, so both precisions run the same network.
-    explicit network_case(std::string written_shape, std::size_t rows = case_rows);
+    explicit network_case(std::string written_shape, std::size_t rows = case_rows, double input_size = 1);
 
     /// From the least to the largest value of the output that varies most.
     double output_range() const;

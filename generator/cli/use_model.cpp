@@ -51,8 +51,13 @@ void print_footprints(const model& known, const maybe_text& only) {
     print_table(table, 1);
 }
 
-row_function computing_as(const model& known, const save_options& how, const maybe_text& calibration) {
+row_function computing_as(const model& known, const save_options& how, const predict_arguments& arguments) {
     if (how.integers) {
+        maybe_text calibration = arguments.calibration;
+        if (!calibration && known.input_ranges.empty() && std::filesystem::is_regular_file(arguments.table)) {
+            print_note("the model has no training ranges, so the integers are calibrated on " +
+                       *(calibration = arguments.table));
+        }
         const dataset typical = calibration ? read_table_for(known, *calibration, targets_are::optional) : dataset{};
         return
             [network = quantize(known, *how.integers, typical.inputs)](auto rows) { return evaluate(network, rows); };
@@ -101,7 +106,7 @@ void run_predict(const predict_arguments& arguments) {
     check_stdout_is_none_of(input_files(arguments.model.file, {arguments.table, arguments.calibration}));
     const model known = load(arguments.model);
     const auto write = arguments.json ? write_json_predictions : write_predictions;
-    print_notes(write(known, arguments.table, stdout, computing_as(known, how, arguments.calibration)));
+    print_notes(write(known, arguments.table, stdout, computing_as(known, how, arguments)));
 }
 
 void run_generate(const generate_arguments& arguments) {

@@ -115,7 +115,8 @@ private:
         case activation::logsig: return emit("Sigmoid", {s});
         case activation::bipolar: return emit("Tanh", {times(s, 0.5)});
         case activation::relu: return emit("Relu", {s});
-        case activation::silu: return emit("Mul", {s, emit("Sigmoid", {s})});
+        case activation::silu:
+            return is_double_ ? gated(s, emit("Tanh", {times(s, 0.5)})) : emit("Mul", {s, emit("Sigmoid", {s})});
         case activation::gelu: return gated(s, erf(times(s, 1 / std::numbers::sqrt2)));
         case activation::softmax: return emit("Softmax", {s});
         case activation::leaky_relu:
