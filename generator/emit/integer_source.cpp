@@ -77,9 +77,9 @@ std::string network_text(const integer_network& network, std::vector<double> cas
         add_array("uint32_t", fmt::format("baked_layer{}", l + 1), layer.words, word_list(as_doubles(layer.words)));
         statements +=
             fmt::format("    baked_{}_layer(baked_layer{}, {}, {}, {}, {}{});\n",
-                        std::array{"linear", "relu", "table", "last"}[static_cast<std::size_t>(layer.finish)], l + 1,
-                        in, network.padded(layer.shape.inputs), out, network.padded(layer.shape.neurons),
-                        layer.finish == layer_finish::table ? fmt::format(", baked_table{}", layer.table + 1) : "");
+                        std::array{"linear", "relu", "table", "ramp", "last"}[static_cast<std::size_t>(layer.finish)],
+                        l + 1, in, network.padded(layer.shape.inputs), out, network.padded(layer.shape.neurons),
+                        layer.has_table() ? fmt::format(", baked_table{}", layer.table + 1) : "");
     }
     statements +=
         network.softmax_factor > 0

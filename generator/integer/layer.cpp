@@ -29,7 +29,8 @@ double layer_rounding::least_step(const real_neuron& neuron, double zero) const 
 }
 
 layer_rounding::whole_neuron layer_rounding::rounded(const real_neuron& neuron, integer_scale scale) const {
-    const double factor = std::max(std::ceil(least_unit(neuron) / scale.step * factor_of_one_), 1.0);
+    double factor = std::max(std::ceil(least_unit(neuron) / scale.step * factor_of_one_), 1.0);
+    if (scale.shift) factor = 32 * std::ceil(std::max(factor - *scale.shift, 0.0) / 32) + *scale.shift;
     const double unit = scale.step * factor / factor_of_one_;
     whole_neuron whole{.weights = {}, .factor = static_cast<std::int32_t>(factor)};
     double bias = neuron.bias, total = 0;

@@ -2,6 +2,8 @@
 
 /// Rounding one layer's weights, with the proof that its sums fit.
 
+#include <optional>
+
 #include "integer/network.hpp"
 
 namespace netbake::generator {
@@ -9,6 +11,7 @@ namespace netbake::generator {
 /// An integer q stands for q * step + zero.
 struct integer_scale {
     double step = 1, zero = 0;
+    std::optional<int> shift{};  ///< of a neuron's output, to be kept in the low five bits of its factor
 };
 
 /// A neuron whose net input is bias + weights . q, on the integers q of the layer before.

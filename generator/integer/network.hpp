@@ -18,13 +18,15 @@ struct integer_format {
 
 integer_format format_of(integer_width width);
 
-enum class layer_finish { linear, relu, table, last };
+enum class layer_finish { linear, relu, table, ramp, last };
 
 struct integer_layer {
     layer_shape shape;  ///< without the padding to whole tiles
     layer_finish finish = layer_finish::linear;
     std::size_t table = 0;
     std::vector<std::uint32_t> words{};
+
+    bool has_table() const { return finish == layer_finish::table || finish == layer_finish::ramp; }
 };
 
 struct integer_network {

@@ -7,6 +7,7 @@
 #include "emit/trial.hpp"
 #include "fit/scaling.hpp"
 #include "integer/layer.hpp"
+#include "integer/stages.hpp"
 #include "support/error.hpp"
 
 namespace netbake::generator {
@@ -17,72 +18,8 @@ constexpr std::size_t drawn_rows = 4000, most_rows = 20000;
 /// e^-x is below half a step of the outputs from here on.
 constexpr double softmax_depth = 12;
 
-[[noreturn]] void refuse_graph() {
-    throw error("integers need a chain of dense layers, and this model branches or has a step of another kind",
-                "use --precision f32, or keep one branch with --outputs");
-}
-
 double reach_of(int bits) { return std::ldexp(1, bits - 1) - 1; }
 double size_of(value_range range) { return std::max(-range.low, range.high); }
-
-/// A dense layer without its activation, and the steps on each side of it.
-struct stage {
-    std::vector<node> before;  ///< scalings and picks
-    node layer;
-    graph function{1};  ///< of one value; empty for a linear layer or a softmax
-    activation kind = activation::purelin;
-    std::vector<double> input_means{};
-    std::vector<value_range> ranges{};  ///< of the net inputs
-
-    bool needs_table() const { return function.output() > 0 && kind != activation::relu; }
-    /// Layers whose functions agree here share a table.
-    std::vector<double> signature() const { return evaluate(function, std::array{-1e6, -3.0, -1.0, 0.5, 2.0, 1e6}); }
-};
-
-/// Returns the steps that follow the last layer.
-std::vector<node> split_into_stages(const graph& network, std::vector<stage>& stages) {
-    std::vector<node> pending;
-    for (node_id id = 1; id < network.nodes.size(); ++id) {
-        node step = network.nodes[id];
-        if (step.operands != std::vector{id - 1}) refuse_graph();
-        const auto* const function = std::get_if<function_op>(&step.op);
-        if (std::holds_alternative<affine_op>(step.op) || std::holds_alternative<pick_op>(step.op)) {
-            pending.push_back(std::move(step));
-        } else if (auto* const layer = std::get_if<dense_op>(&step.op)) {
-            if (!stages.empty() && stages.back().kind == activation::softmax) refuse_graph();
-            const activation_op after{std::exchange(layer->function, activation::purelin),
-                                      std::exchange(layer->alpha, {})};
-            stage& added = stages.emplace_back(stage{std::exchange(pending, {}), std::move(step)});
-            added.kind = after.function;
-            if (added.kind != activation::purelin && added.kind != activation::softmax) added.function.append(after, 1);
-        } else if (function != nullptr && function->kind != function::log_softmax && pending.empty() &&
-                   !stages.empty() && stages.back().kind != activation::softmax) {
-            stages.back().function.append(*function, 1);
-            stages.back().kind = activation::purelin;
-        } else {
-            refuse_graph();
-        }
-    }
-    if (stages.empty()) refuse_graph();
-    return pending;
-}
-
-void calibrate(std::span<stage> stages, std::vector<double> rows, std::size_t width) {
-    const auto run = [&](const node& step) {
-        graph alone(width);
-        alone.append(step.op, width = step.width);
-        rows = evaluate(alone, rows);
-    };
-    for (stage& each : stages) {
-        for (const node& step : each.before) run(step);
-        each.input_means.resize(width);
-        for (std::size_t k = 0; k < rows.size(); ++k)
-            each.input_means[k % width] += rows[k] * static_cast<double>(width) / static_cast<double>(rows.size());
-        run(each.layer);
-        each.ranges = column_ranges(rows, width);
-        for (const node& step : std::span(each.function.nodes).subspan(1)) run({step.op, {}, width});
-    }
-}
 
 class quantizer {
 public:
@@ -113,7 +50,7 @@ public:
         const std::vector<real_neuron> neurons = neurons_of(current);
         integer_layer layer{{stored_, neurons.size(), current.kind}};
         values_.clear();
-        const std::vector<integer_scale> scales = current.needs_table() ? tabled(current, layer)
+        const std::vector<integer_scale> scales = current.needs_table() ? tabled(current, layer, rounding, neurons)
                                                   : current.kind == activation::softmax
                                                       ? logits(current, layer, rounding, neurons)
                                                       : own_scales(current, layer, rounding, neurons);
@@ -217,7 +154,7 @@ private:
             table.push_back(static_cast<std::int16_t>(std::lround((value - scale.zero) / scale.step)));
     }
 
-    /// From minus this to this covers every layer with the same function, or all that a sigmoid does.
+    /// From minus this to this covers every layer with the same function, or all that a sigmoid or a clip does.
     double domain_of(const stage& current) const {
         double widest = 1e-3;
         for (const stage& other : stages_) {
@@ -225,20 +162,50 @@ private:
             for (const value_range range : other.ranges) widest = std::max(widest, size_of(range) * headroom());
         }
         const double flat_from = is_narrow() ? 4 : 6;
+        if (const auto* const first = std::get_if<function_op>(&current.function.nodes[1].op);
+            first != nullptr && first->kind == function::clip)
+            return std::min(widest, std::max(size_of({first->low, first->high}), 1e-3));
         if (current.kind == activation::tansig) return std::min(widest, flat_from);
         return current.kind == activation::logsig || current.kind == activation::bipolar
                    ? std::min(widest, 2 * flat_from)
                    : widest;
     }
 
-    std::vector<integer_scale> tabled(const stage& current, integer_layer& layer) {
-        const double domain = domain_of(current);
+    /// A table that spanned wide net inputs would be too coarse where the function bends, so it covers only the bend.
+    std::vector<integer_scale> ramped(const stage& current, integer_layer& layer) {
+        const double domain = is_narrow() ? 8 : 12, step = std::ldexp(2 * domain, -format_.domain_bits);
+        const double table_step = std::ldexp(step, format_.domain_bits - 15);
+        const std::vector<double> values = evaluate(current.function, knots(-domain, 2 * domain));
+        const auto [place, is_new] = table_of_.try_emplace(values, out.tables.size());
+        if (is_new) add_table(values, {table_step, 0});
+        layer.finish = layer_finish::ramp, layer.table = place->second;
+        std::vector<integer_scale> scales;
+        for (const auto [low, high] : current.ranges) {
+            if (high * headroom() > step * 0x1p30)
+                throw error("a net input is too large for integers", "use --precision f32");
+            const double extent = std::max({high, (high - low) / 4, -std::ranges::min(values)}) * headroom();
+            const int shift = std::max(std::ilogb(extent / reach_of(format_.inner_bits) / (2 * step) + 0.5) + 1, 0);
+            const double out_step = std::ldexp(2 * step, shift);
+            // The interpolation and the shift both round down.
+            values_.push_back({scales.size(), {out_step, (table_step + out_step) / 2 - step}});
+            scales.push_back({step, -domain, shift});
+        }
+        return scales;
+    }
+
+    std::vector<integer_scale> tabled(const stage& current, integer_layer& layer, const layer_rounding& rounding,
+                                      std::span<const real_neuron> neurons) {
+        double domain = domain_of(current);
+        if (current.ends_straight() && domain > (is_narrow() ? 16 : 12)) return ramped(current, layer);
+        // Very steep neurons need coarser steps, and then the layer has a table of its own.
+        for (const real_neuron& neuron : neurons)
+            domain = std::max(domain, 1.01 * std::ldexp(rounding.least_step(neuron, 0), format_.domain_bits - 1));
         const std::vector<double> values = evaluate(current.function, knots(-domain, 2 * domain));
         if (!std::ranges::all_of(values, fits_in_float)) refuse_graph();
         const auto [low, high] = std::ranges::minmax(values);
         const integer_scale scale{std::max((high - low) / 2, 1e-20) / (reach_of(format_.inner_bits) - 1),
                                   low / 2 + high / 2};
-        const auto [place, is_new] = table_of_.try_emplace(current.signature(), out.tables.size());
+        const auto [place, is_new] = table_of_.try_emplace(values, out.tables.size());
         if (is_new) add_table(values, scale);
         layer.finish = layer_finish::table, layer.table = place->second;
         // Interpolation rounds down, by half a step on average.

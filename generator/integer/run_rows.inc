@@ -14,10 +14,10 @@ inline std::vector<double> run_rows(const integer_network& network, std::span<co
         baked_to_integers(network.input_map.data(), x.data(), x.size(), qx.data());
         baked_take_inputs(qx.data(), qx.size(), a.data());
         for (const integer_layer& layer : network.layers) {
-            constexpr baked_finish finishes[]{baked_linear, baked_rectified, baked_tabled, baked_widest};
+            constexpr baked_finish finishes[]{baked_linear, baked_rectified, baked_tabled, baked_ramped, baked_widest};
             baked_any_layer(layer.words.data(), a.data(), network.padded(layer.shape.inputs), b.data(),
                             network.padded(layer.shape.neurons), finishes[static_cast<int>(layer.finish)],
-                            layer.finish == layer_finish::table ? network.tables[layer.table].data() : nullptr);
+                            layer.has_table() ? network.tables[layer.table].data() : nullptr);
             a.swap(b);
         }
         if (network.softmax_factor > 0) {

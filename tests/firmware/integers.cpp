@@ -53,6 +53,31 @@ TEST_CASE("every activation keeps its accuracy in integers") {
     }
 }
 
+TEST_CASE("one neuron with wide net inputs does not cost the others their accuracy") {
+    const session user;
+    const std::vector<operation> functions{activation_op{activation::gelu},     activation_op{activation::silu},
+                                           activation_op{activation::softplus}, activation_op{activation::elu},
+                                           function_op{function::gelu_tanh},    function_op{function::clip, 0, 1.3}};
+    for (std::size_t k = 0; k < functions.size(); ++k) {
+        graph network(1);
+        network.append(dense_op{{100, 2}, {}}, 2);
+        network.append(functions[k], 2);
+        network.append(dense_op{{0.001, 1}, {}}, 1);
+        const model source = with_unit_ranges(network);
+        const std::vector<double> x = random_values(200, 9), exact = reference_outputs(network, x);
+        CAPTURE(k);
+        CHECK(largest_difference(evaluate(quantize(source, integer_width::int16, {}), x), exact) < 1.5e-3);
+        CHECK(largest_difference(evaluate(quantize(source, integer_width::int8, {}), x), exact) < 0.04);
+        if (k > 0) continue;
+        for (const integer_width width : {integer_width::int16, integer_width::int8}) {
+            save(source, user / "m.h", {.integers = width});
+            const std::span few = std::span(x).first(20);
+            for (const target& where : {sanitized, m4, atmega328p})
+                CHECK(run_on(user, where, few) == evaluate(quantize(source, width, {}), few));
+        }
+    }
+}
+
 TEST_CASE("the largest sums do not wrap, and outputs saturate") {
     constexpr std::size_t inputs = 1024;
     const session user;
