@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include <sys/resource.h>
+
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
@@ -25,6 +27,7 @@ struct options {
     std::vector<std::string> usage_names{"call", "batch"};
     std::size_t rounds = 25;
     double input_size = 1;
+    bool times_compiler = false;
     std::string onnxruntime;
     std::vector<std::tuple<std::string, std::string, std::string>> peers;
 };
@@ -112,12 +115,29 @@ void print_table(const lineup& entrants, std::span<const network_case> cases, co
     print_row("geometric mean", cells);
 }
 
+/// The memory is the most that any compiler has taken so far.
+void print_compile_costs(const options& given, std::span<const network_case> cases) {
+    print_heading("compiling predict and predict_batch", {"seconds", "MiB"});
+    for (const network_case& subject : cases) {
+        workshop shop(NETBAKE_WORKSHOP, given.tools);
+        std::filesystem::remove_all(shop.folder_of(subject));
+        shop.provide(subject, "exact.hpp",
+                     emit_cpp({to_graph(subject.stack)}, {"exact", given.tools.number_type}).text);
+        shop.order(subject, {"emitted", contenders_folder / "emitted.cpp", header_flags("exact")});
+        const double seconds = seconds_for([&] { shop.build(); });
+        rusage children{};
+        getrusage(RUSAGE_CHILDREN, &children);
+        print_row(subject.shape, {figure(seconds), figure(static_cast<double>(children.ru_maxrss) / 1024)});
+    }
+}
+
 void run(const options& given) {
     std::vector<std::string> shapes = given.shapes.empty() && given.drawn == 0 ? listed_shapes() : given.shapes;
     for (std::string& shape : drawn_shapes(given.drawn, given.seed)) shapes.push_back(std::move(shape));
     std::vector<network_case> cases;
     cases.reserve(shapes.size());
     for (const std::string& shape : shapes) cases.emplace_back(shape, case_rows, given.input_size);
+    if (given.times_compiler) return print_compile_costs(given, cases);
     fmt::print("{} {}, {}; x is the fastest peer's time over that contender's\n", given.tools.compiler,
                given.tools.flags, name_in(precision_names, given.tools.number_type));
 
@@ -160,6 +180,7 @@ int main(int argc, char** argv) {
         ->allow_extra_args(false)
         ->check(CLI::IsMember(usage_names));
     app.add_option("--input-size", given.input_size, "1e-40 gives subnormal inputs, and 30 saturates activations");
+    app.add_flag("--compile-cost", given.times_compiler, "Time the compiler on the emitted header instead");
     app.add_option("--rounds", given.rounds, "The best of this many counts");
     app.add_option("--onnxruntime", given.onnxruntime, "The folder where conda-forge's onnxruntime-cpp is installed")
         ->envname("ONNXRUNTIME");
