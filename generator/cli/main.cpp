@@ -55,7 +55,7 @@ void add_output_options(CLI::App& command, output_arguments& output) {
 
 void add_train(CLI::App& app, train_arguments& a) {
     CLI::App& command = add_command(app, "train", "Fit a network to a table and print its errors",
-                                    "pump.csv --target head --hidden 12 -o pump.json -o pump.hpp");
+                                    "pump.csv --target pressure_kpa --hidden 12 -o pump.json -o pump.hpp");
     add_file(command, "DATA", a.table, "A table, such as a CSV file, or - for standard input");
     add_output_options(command, a.output);
     add(command, "--target", "A[,B]", a.columns.targets, "The columns to predict [the last]");

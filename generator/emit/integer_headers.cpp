@@ -4,8 +4,6 @@
 #include "emit/cpp_interface.hpp"
 #include "emit/description.hpp"
 #include "emit/integer_source.hpp"
-#include "emit/kernel_text.hpp"
-#include "emit/source_text.hpp"
 #include "support/templates.hpp"
 
 namespace netbake::generator {

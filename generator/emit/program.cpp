@@ -10,7 +10,6 @@
 #include "emit/buffers.hpp"
 #include "emit/description.hpp"
 #include "emit/packed_layer.hpp"
-#include "formats/names.hpp"
 
 namespace netbake::generator {
 namespace {

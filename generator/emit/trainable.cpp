@@ -5,7 +5,6 @@
 #include "emit/program.hpp"
 #include "emit/source_text.hpp"
 #include "fit/scaling.hpp"
-#include "formats/names.hpp"
 #include "model/layer_stack.hpp"
 #include "support/templates.hpp"
 

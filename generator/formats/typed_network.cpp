@@ -6,8 +6,8 @@
 
 #include "emit/description.hpp"
 #include "formats/formats.hpp"
-#include "formats/names.hpp"
 #include "model/layer_stack.hpp"
+#include "support/error.hpp"
 
 namespace netbake::generator {
 namespace {

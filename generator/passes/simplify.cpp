@@ -91,7 +91,7 @@ bool merge_linear_layer(link pair) {
     return true;
 }
 
-/// Keeps the chosen ones of each `count` blocks of `block` values.
+/// Keeps the blocks of `block` values that `kept` marks. Its marks repeat along the values.
 void keep_blocks(std::vector<double>& values, const std::vector<bool>& kept, std::size_t block) {
     std::vector<double> remaining;
     for (std::size_t k = 0; k < values.size(); ++k) {

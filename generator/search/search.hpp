@@ -62,7 +62,7 @@ search_result search_model(const dataset& data, const fit_options& fitting, cons
 /// "6 runs of 8-12-8-1 tansig"
 std::string describe(const candidate& tried);
 
-/// "31 candidates, by 5 folds of 824 rows"
+/// "31 candidates on 824 rows, by 5 folds"
 std::string describe_effort(const search_result& result);
 
 /// The search put into words, for the terminal and the model's record.

@@ -26,7 +26,7 @@ public:
 
     std::size_t count() const { return count_; }
 
-    /// `2 rows with a missing value (the first on line 5, in column 3 ("mass"))`
+    /// `2 rows with a missing value, the first on line 5 in column 3 ("mass")`
     std::string describe(const table_reader& table) const;
 
 private:
