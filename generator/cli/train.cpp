@@ -175,6 +175,12 @@ void run_train(const train_arguments& arguments) {
         print_notes(validation.notes);
         options.validation = &validation;
     }
+    // Of a truth table, every row is needed, and one or two held back would measure nothing.
+    if (constexpr std::size_t least_to_split = 20; !arguments.split && !search && from.data.rows < least_to_split) {
+        options.shares = {0, 0};
+        print_note(fmt::format("with only {}, none is held back, so the errors say nothing of unseen rows",
+                               counted(from.data.rows, "row")));
+    }
 
     // Integers are calibrated on the ranges, so that `predict --precision` gives their bits from the model alone.
     if (saving.tolerance && !saving.integers) saving.typical_inputs = from.data.inputs;

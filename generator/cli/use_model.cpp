@@ -62,6 +62,7 @@ row_function computing_as(const model& known, const save_options& how, const pre
         return
             [network = quantize(known, *how.integers, typical.inputs)](auto rows) { return evaluate(network, rows); };
     }
+    if (arguments.calibration) throw error("--data calibrates integers, so it needs --precision int16 or int8");
     if (how.number_type != precision::f32) return {};
     return [network = checked_and_simplified(known.network, precision::f32)](auto rows) {
         return evaluate(network, rows, precision::f32);

@@ -129,6 +129,8 @@ void check_outputs(std::span<const fs::path> outputs, std::span<const fs::path> 
         throw error("--trainable keeps the model exact, so it takes neither an integer --precision nor --tolerance");
     if (options.integers && !has_c && !has_cpp)
         throw error("an integer --precision is for headers, and no output is one", "add -o with a .h or .hpp file");
+    if (options.tolerance && !has_c && !has_cpp)
+        throw error("--tolerance is for headers, and no output is one", "add -o with a .h or .hpp file");
     check_output_paths(outputs, inputs);
 }
 

@@ -168,3 +168,12 @@ TEST_CASE("the pump table is what its formula gives") {
     const session user;
     CHECK(user.succeed(shell_word(NETBAKE_SOURCE_DIR "/examples/pump/make_table")).out == user.read("pump.csv"));
 }
+
+TEST_CASE("a truth table trains on all its rows by default") {
+    const session user;
+    user.write("xor.csv", "a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n");
+    const std::vector<double> y =
+        numbers_in(user.succeed("netbake train xor.csv -o m.json >&2 && netbake predict m.json xor.csv").out);
+    REQUIRE(y.size() == 4);
+    CHECK(std::abs(y[0]) + std::abs(y[1] - 1) + std::abs(y[2] - 1) + std::abs(y[3]) < 1e-3);
+}
