@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "fit/stages.hpp"
 #include "report/diagrams.hpp"
 #include "report/tables.hpp"
 #include "support/templates.hpp"
@@ -42,15 +43,14 @@ std::vector<predicted_rows> predict_splits(const model& source, const report_evi
         std::vector<double> outputs = evaluate(source.network, rows.inputs);
         splits.push_back({name, std::move(rows), std::move(outputs)});
     };
-    const auto whole = [](const dataset& data) { return row_set{data.rows, data.inputs, data.targets}; };
     if (evidence.fit != nullptr || evidence.search != nullptr) {
         const row_split& split = evidence.fit != nullptr ? evidence.fit->split : evidence.search->split;
-        add("training", select_rows(*evidence.data, split.training));
-        add("validation", evidence.validation != nullptr ? whole(*evidence.validation)
-                                                         : select_rows(*evidence.data, split.validation));
-        add("test", select_rows(*evidence.data, split.test));
+        split_sets sets = gather(*evidence.data, split, evidence.validation);
+        add("training", std::move(sets.training));
+        add("validation", std::move(sets.validation));
+        add("test", std::move(sets.test));
     } else if (evidence.data != nullptr) {
-        add(evidence.table_name, whole(*evidence.data));
+        add(evidence.table_name, {evidence.data->rows, evidence.data->inputs, evidence.data->targets});
     }
     return splits;
 }

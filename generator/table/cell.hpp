@@ -2,6 +2,7 @@
 
 /// What the text of one cell means.
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,8 @@ cell_kind kind_of(std::string_view cell);
 
 /// The value of a cell with either decimal mark and no other. One too large for a double is infinite.
 std::optional<double> number_in(std::string_view cell);
+
+inline bool is_whole(double value) { return value == std::trunc(value); }
 
 /// The mark that a number holds, or `unknown` for one that has none.
 decimal_mark mark_in(std::string_view number);

@@ -10,8 +10,6 @@
 namespace netbake::generator::tables {
 namespace {
 
-bool is_whole(double value) { return value == std::trunc(value); }
-
 std::vector<double> numbers_in(std::span<const sample_row> rows, std::size_t column) {
     std::vector<double> numbers;
     for (const sample_row& row : rows) {

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "table/category_list.hpp"
+#include "table/cell.hpp"
 #include "table/class_column.hpp"
 #include "table/column_finder.hpp"
 #include "table/dataset.hpp"
@@ -20,8 +21,6 @@
 namespace netbake::generator {
 namespace tables {
 namespace {
-
-bool is_whole(double value) { return value == std::trunc(value); }
 
 /// Reads one column as numbers or as categories: whichever most of the sample is, or else its first value.
 class column_reader {
