@@ -3,8 +3,8 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 
 add_library(benchmark_support STATIC support/cases.cpp support/workshop.cpp)
-target_include_directories(benchmark_support PUBLIC . ${PROJECT_SOURCE_DIR}/generator)
-target_link_libraries(benchmark_support PUBLIC netbake::generator CLI11::CLI11 fmt::fmt ${CMAKE_DL_LIBS})
+target_include_directories(benchmark_support PUBLIC .)
+target_link_libraries(benchmark_support PUBLIC netbake_internals CLI11::CLI11 fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_definitions(benchmark_support PRIVATE
     "NETBAKE_CONTENDER_INCLUDES=\"-I'${PROJECT_SOURCE_DIR}/include' -I'${CMAKE_CURRENT_SOURCE_DIR}/inference/contenders' \
 -idirafter '${NETBAKE_HANA_INCLUDE_DIR}' -isystem '${EIGEN3_INCLUDE_DIR}'\"")

@@ -1,21 +1,40 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/generator/(cli/|engine/variant)")
+# The generator is a stack of folders, and each is a target. A folder's headers are on the include path only of the
+# folders that name it after SEES, so an include that points the wrong way does not build.
 
-add_library(netbake_generator STATIC ${sources})
+add_library(netbake_generator STATIC)
 add_library(netbake::generator ALIAS netbake_generator)
-target_include_directories(netbake_generator PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(netbake_generator
-    PUBLIC netbake::netbake
-    PRIVATE netbake::dependencies $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-include(engine/variants.cmake)
+target_include_directories(netbake_generator PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api/include>)
+target_link_libraries(netbake_generator PUBLIC netbake::netbake PRIVATE netbake::dependencies)
 
-file(GLOB embedded CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/* ${PROJECT_SOURCE_DIR}/include/netbake/kernels/*)
-add_custom_command(OUTPUT embedded_text.inc
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded_text.inc "-DFILES=${embedded}" -P ${PROJECT_SOURCE_DIR}/cmake/embed_text.cmake
-    DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/cmake/embed_text.cmake
-    VERBATIM)
-target_sources(netbake_generator PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded_text.inc)
-target_include_directories(netbake_generator PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# Tests and benchmarks look inside every folder.
+add_library(netbake_internals INTERFACE)
+target_link_libraries(netbake_internals INTERFACE netbake::generator)
+
+# add_generator_folder(NAME [SEES FOLDER...])
+function(add_generator_folder name)
+    cmake_parse_arguments(PARSE_ARGV 1 folder "" "" SEES)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/engine/variant\\.cpp$")
+    add_library(netbake_${name} OBJECT ${sources})
+    target_include_directories(netbake_${name} PRIVATE ${name} ${folder_SEES})
+    target_link_libraries(netbake_${name} PRIVATE netbake::netbake netbake::dependencies nlohmann_json::nlohmann_json)
+    target_compile_definitions(netbake_${name} PRIVATE NETBAKE_VERSION="${PROJECT_VERSION}")
+    # A fused multiply-add rounds differently, and one model must give one header on every processor.
+    target_compile_options(netbake_${name} PRIVATE -ffp-contract=off)
+    target_sources(netbake_generator PRIVATE $<TARGET_OBJECTS:netbake_${name}>)
+    target_include_directories(netbake_internals INTERFACE ${name})
+endfunction()
+
+add_generator_folder(core SEES train)  # TEMPORARY: train
+add_generator_folder(read SEES core compile)  # TEMPORARY: compile
+add_generator_folder(train SEES core)
+add_generator_folder(compile SEES core write)  # TEMPORARY: write
+add_generator_folder(write SEES core train compile)
+add_generator_folder(api SEES core read train compile write)
+
+target_include_directories(netbake_api PRIVATE api/include)
+include(train/engine/variants.cmake)
+include(write/text/embed.cmake)
 
 if(NETBAKE_BUILD_GENERATOR)
     add_subdirectory(cli)

@@ -7,8 +7,8 @@ find_package(ZLIB REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_compile_options(test_support PRIVATE -O1)
-target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/generator)
-target_link_libraries(test_support PUBLIC doctest::doctest fmt::fmt nlohmann_json::nlohmann_json netbake::generator)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC doctest::doctest fmt::fmt nlohmann_json::nlohmann_json netbake_internals)
 target_compile_definitions(test_support PUBLIC
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     NETBAKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -8,8 +8,8 @@
 #include <CLI/CLI.hpp>
 
 #include "emit/emit.hpp"
-#include "formats/names.hpp"
 #include "inference/contest.hpp"
+#include "model/names.hpp"
 #include "support/table.hpp"
 #include "support/timing.hpp"
 #include "support/workshop.hpp"

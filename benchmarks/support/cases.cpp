@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "formats/names.hpp"
+#include "model/names.hpp"
 #include "support/numbers.hpp"
 
 namespace netbake::benchmarks {

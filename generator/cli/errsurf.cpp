@@ -8,14 +8,14 @@
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/summary.hpp"
-#include "formats/names.hpp"
 #include "model/layer_stack.hpp"
+#include "model/names.hpp"
 #include "report/report.hpp"
 #include "report/surface.hpp"
 #include "report/thinning.hpp"
 #include "support/memory.hpp"
 #include "support/numbers.hpp"
-#include "support/templates.hpp"
+#include "text/templates.hpp"
 
 namespace netbake::cli {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "cli/console.hpp"
-#include "formats/json_text.hpp"
-#include "formats/names.hpp"
+#include "model/names.hpp"
 #include "report/tables.hpp"
+#include "support/json_text.hpp"
 
 namespace netbake::cli {
 

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "fit/trainer_settings.hpp"
 #include "support/error.hpp"
+#include "support/option_names.hpp"
 #include "support/text.hpp"
 
 namespace netbake::cli {
@@ -148,6 +149,12 @@ void add_errsurf(CLI::App& app, errsurf_arguments& a) {
     command.callback([&a] { run_errsurf(a); });
 }
 
+std::string as_a_flag(std::string_view name, std::string_view value) {
+    std::string flag = "--" + std::string(name);
+    std::ranges::replace(flag, '_', '-');
+    return value.empty() ? flag : flag + ' ' + std::string(value);
+}
+
 constexpr int usage_failure = 2;
 
 /// Prints the help or the version where they were asked for, and otherwise what is wrong with the command line.
@@ -170,6 +177,7 @@ int explain(const CLI::App& app, const CLI::ParseError& outcome) {
 }
 
 int run(int argc, char** argv) {
+    generator::spell_options_with(as_a_flag);
     CLI::App app("Train a small neural network and bake it into source code that needs nothing.", "netbake");
     app.set_version_flag("--version", "netbake " NETBAKE_VERSION);
     app.footer("Example:\n  netbake train pump.csv -o pump.hpp");

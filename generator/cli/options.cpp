@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/names.hpp"
+#include "model/names.hpp"
 #include "support/numbers.hpp"
 
 namespace netbake::cli {

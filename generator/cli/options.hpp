@@ -9,8 +9,9 @@
 
 #include "cli/commands.hpp"
 #include "fit/fit.hpp"
-#include "formats/formats.hpp"
+#include "formats.hpp"
 #include "search/search.hpp"
+#include "table/dataset.hpp"
 
 namespace netbake::cli {
 

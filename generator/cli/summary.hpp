@@ -7,7 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "fit/fit.hpp"
-#include "formats/formats.hpp"
+#include "formats.hpp"
 
 namespace netbake::cli {
 

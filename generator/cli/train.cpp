@@ -10,8 +10,8 @@
 #include "cli/summary.hpp"
 #include "cli/training_watch.hpp"
 #include "fit/record.hpp"
-#include "formats/names.hpp"
 #include "model/layer_stack.hpp"
+#include "model/names.hpp"
 #include "report/tables.hpp"
 #include "support/numbers.hpp"
 

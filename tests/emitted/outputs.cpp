@@ -5,7 +5,7 @@
 
 #include "emit/program.hpp"
 
-#include "formats/names.hpp"
+#include "model/names.hpp"
 #include "support/header_collection.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"
@@ -110,7 +110,7 @@ TEST_CASE("every kind of step matches the reference, with its Jacobian") {
     headers.add("steps", network_of_every_step());
     headers.add("steps_double", network_of_every_step(), precision::f64);
     graph residual = with_random_layers(graph(3), {{7, activation::tansig}, {3}});
-    residual.add(add_op{}, {residual.output(), 0}, 3);
+    residual.add(pairwise_op{pairing::add}, {residual.output(), 0}, 3);
     residual.append(function_op{function::clip, 0}, 3);
     REQUIRE(lower(residual, precision::f32).by_columns);
     headers.add("residual", residual);

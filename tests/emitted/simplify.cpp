@@ -83,7 +83,7 @@ TEST_CASE("a function that is spelled out is known by what it computes, and a ne
         network.add(affine_op::uniform(4, 1 / root_of_two, 0), {0}, 4);
         network.append(function_op{function::erf}, 4);
         network.append(affine_op::uniform(4, 1, 1), 4);
-        network.add(multiply_op{}, {half, network.output()}, 4);
+        network.add(pairwise_op{pairing::multiply}, {half, network.output()}, 4);
         return recognise_functions(network, precision::f32);
     };
     REQUIRE(gelu_with(double{1.4142135F}).nodes.size() == 2);

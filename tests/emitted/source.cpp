@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "emit/emit.hpp"
-#include "formats/formats.hpp"
+#include "formats.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "emit/preparation.hpp"
-#include "formats/names.hpp"
+#include "model/names.hpp"
 #include "support/header_collection.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"

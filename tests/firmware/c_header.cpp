@@ -1,7 +1,7 @@
 #include "emit/emit.hpp"
 #include "firmware/targets.hpp"
-#include "formats/formats.hpp"
-#include "formats/names.hpp"
+#include "formats.hpp"
+#include "model/names.hpp"
 #include "support/reference.hpp"
 
 using namespace netbake::generator;

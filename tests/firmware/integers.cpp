@@ -1,7 +1,7 @@
 #include "firmware/targets.hpp"
-#include "formats/formats.hpp"
-#include "formats/names.hpp"
+#include "formats.hpp"
 #include "integer/network.hpp"
+#include "model/names.hpp"
 #include "support/reference.hpp"
 
 using namespace netbake::generator;

@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "fit/fit.hpp"
-#include "formats/json_model.hpp"
 #include "model/layer_stack.hpp"
+#include "model_file/json_writer.hpp"
 #include "support/failure.hpp"
 #include "support/reference.hpp"
 

@@ -1,8 +1,8 @@
 #include <atomic>
 #include <cmath>
 
-#include "formats/json_model.hpp"
 #include "model/layer_stack.hpp"
+#include "model_file/json_writer.hpp"
 #include "report/report.hpp"
 #include "search/search.hpp"
 #include "support/failure.hpp"

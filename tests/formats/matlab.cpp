@@ -6,7 +6,7 @@
 
 #include <zlib.h>
 
-#include "formats/formats.hpp"
+#include "formats.hpp"
 #include "matlab/matlab.hpp"
 #include "model/layer_stack.hpp"
 #include "support/error.hpp"

@@ -9,8 +9,9 @@
 
 #include <fmt/format.h>
 
-#include "formats/json_model.hpp"
 #include "model/layer_stack.hpp"
+#include "model_file/json_reader.hpp"
+#include "model_file/json_writer.hpp"
 #include "support/failure.hpp"
 #include "support/reference.hpp"
 

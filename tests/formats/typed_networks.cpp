@@ -1,7 +1,7 @@
 #include <netbake/generator.hpp>
 #include <netbake/netbake.hpp>
 
-#include "formats/formats.hpp"
+#include "formats.hpp"
 #include "support/failure.hpp"
 
 using namespace netbake;

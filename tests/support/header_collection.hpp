@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/formats.hpp"
+#include "formats.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace netbake::testing {

@@ -92,13 +92,22 @@ row compute(const norm_op& op, row x, const row&, std::size_t width) {
     return x;
 }
 
-row compute(const add_op&, row x, const row& other, std::size_t width) {
-    for (std::size_t i = 0; i < width; ++i) x[i] += other[i];
-    return x;
+double combine(pairing kind, double a, double b) {
+    switch (kind) {
+    case pairing::add: return a + b;
+    case pairing::subtract: return a - b;
+    case pairing::multiply: return a * b;
+    case pairing::divide: return a / b;
+    case pairing::maximum: return std::isunordered(a, b) ? std::nan("") : std::max(a, b);
+    case pairing::minimum: return std::isunordered(a, b) ? std::nan("") : std::min(a, b);
+    case pairing::greater: return a > b ? 1 : 0;
+    case pairing::greater_or_equal: break;
+    }
+    return a >= b ? 1 : 0;
 }
 
-row compute(const multiply_op&, row x, const row& other, std::size_t width) {
-    for (std::size_t i = 0; i < width; ++i) x[i] *= other[i];
+row compute(const pairwise_op& op, row x, const row& other, std::size_t width) {
+    for (std::size_t i = 0; i < width; ++i) x[i] = combine(op.kind, x[i], other[i]);
     return x;
 }
 
@@ -176,9 +185,9 @@ graph network_of_every_step() {
     };
     const node_id normed = then(then(trunk, norm_op{1e-3, true}), activation_op{activation::elu, 0.5});
     const node_id gate = then(then(trunk, norm_op{1e-2, false}), function_op{function::gelu_tanh});
-    net.add(add_op{}, {trunk, net.add(multiply_op{}, {normed, gate}, 19)}, 19);
+    net.add(pairwise_op{pairing::add}, {trunk, net.add(pairwise_op{pairing::multiply}, {normed, gate}, 19)}, 19);
     net = with_random_layers(net, {{5}});
-    const node_id head = net.add(add_op{}, {net.output(), 0}, 5);
+    const node_id head = net.add(pairwise_op{pairing::add}, {net.output(), 0}, 5);
     const node_id positive = then(then(head, function_op{function::abs}), affine_op::uniform(5, 2, 0.5));
     std::vector<node_id> parts{then(head, activation_op{activation::softmax}),
                                then(head, function_op{function::clip, -0.5, 0.7}), net.add(pick_op{{4, 0, 0}}, {0}, 3),

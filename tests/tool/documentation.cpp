@@ -1,4 +1,4 @@
-#include "formats/formats.hpp"
+#include "formats.hpp"
 #include "support/read_file.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"
@@ -49,7 +49,7 @@ TEST_CASE("the C++ in the documentation compiles") {
     CHECK(samples > 10);
     const command_result result =
         compile(user, includes + code,
-                "-std=c++20 -fsyntax-only -I" + shell_word(NETBAKE_SOURCE_DIR "/generator/include") + ' ' +
+                "-std=c++20 -fsyntax-only -I" + shell_word(NETBAKE_SOURCE_DIR "/generator/api/include") + ' ' +
                     library_include_flags());
     INFO(result.err.substr(0, 3000));
     CHECK(result.succeeded());

@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "formats/formats.hpp"
-#include "formats/names.hpp"
+#include "formats.hpp"
 #include "model/layer_stack.hpp"
+#include "model/names.hpp"
 #include "tool/session.hpp"
 
 using namespace netbake;

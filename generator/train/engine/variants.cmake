@@ -1,0 +1,16 @@
+# Builds engine/variant.cpp once for each instruction set, so that one binary is fast on every processor.
+function(add_engine_variant name)
+    add_library(netbake_${name}_engine OBJECT train/engine/variant.cpp)
+    target_include_directories(netbake_${name}_engine PRIVATE core train)
+    target_link_libraries(netbake_${name}_engine PRIVATE netbake::netbake)
+    target_compile_definitions(netbake_${name}_engine PRIVATE NETBAKE_ENGINE_VARIANT=${name}_engine)
+    target_compile_options(netbake_${name}_engine PRIVATE -fno-math-errno $<$<BOOL:${NETBAKE_SANITIZE}>:-O1> ${ARGN})
+    target_sources(netbake_generator PRIVATE $<TARGET_OBJECTS:netbake_${name}_engine>)
+endfunction()
+
+add_engine_variant(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_engine_variant(avx2 -mavx2 -mfma)
+    add_engine_variant(avx512 -mfma -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+    target_compile_definitions(netbake_train PRIVATE NETBAKE_X86_ENGINES)
+endif()

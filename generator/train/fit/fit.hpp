@@ -1,0 +1,56 @@
+#pragma once
+
+/// From a dataset to a trained model in the user's units.
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "fit/errors.hpp"
+#include "fit/restarts.hpp"
+#include "fit/scaling.hpp"
+#include "fit/split.hpp"
+#include "model/dataset.hpp"
+
+namespace netbake::generator {
+
+/// Keeps every model that `train` saves within the model file's size limit.
+inline constexpr std::size_t parameter_limit = 10'000'000;
+
+/// A model with the dataset's columns and no weights yet. A target with labels gets a softmax output.
+model untrained_model(const dataset& data, std::span<const std::size_t> hidden, activation function);
+
+struct fit_options {
+    bool resume = false;  ///< keep the model's weights and scaling, instead of only its shape and columns
+    scaling scale = scaling::minmax;
+    split_shares shares{};
+    const dataset* validation = nullptr;  ///< replaces the validation share
+    training_wishes training{};
+    bool records_test_history = false;  ///< costs a pass over the test rows in every epoch
+
+    std::function<void(const training_plan&)> on_start{};
+    training_control control{};
+};
+
+struct split_errors {
+    std::string_view name;
+    model_errors errors;
+};
+
+struct fit_result {
+    model trained;
+    training_plan plan;
+    row_split split;
+    restart_results restarts;            ///< its errors are the trainer's, on scaled targets
+    std::vector<split_errors> errors{};  ///< of each split that has rows, in the targets' units
+
+    const training_summary& chosen_run() const { return *restarts.runs[restarts.chosen]; }
+};
+
+/// Scaling comes from the training rows alone, and the test rows never affect the weights.
+fit_result fit_model(const model& start, const dataset& data, const fit_options& options);
+
+}  // namespace netbake::generator
