@@ -1,0 +1,31 @@
+#pragma once
+
+/// Where a program's numbers are kept: the order of its weights, its buffers, and the memory that those take.
+/// Each style of code has a layout of its own, which matches its kernels.
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "program/program.hpp"
+
+namespace netbake::generator {
+
+/// The most stack that a call takes in an optimised build, in bytes.
+struct stack_size {
+    std::size_t most = 0;             ///< on any instruction set
+    std::size_t without_vectors = 0;  ///< on a microcontroller; the same unless the style is `vector`
+};
+
+/// Gives each step its buffer, and chooses how a batch runs. It comes after every pass.
+void lay_out(program& code);
+
+/// Every array that a header declares, the layers' among them.
+std::vector<stored_array> stored_arrays(const program& code);
+
+/// Of `predict` or, for a program with tangents, of `jacobian`.
+stack_size stack_of_call(const program& code);
+
+stack_size stack_of_batch(const program& code);
+
+}  // namespace netbake::generator

@@ -1,0 +1,81 @@
+#pragma once
+
+/// The numbers that a program holds: its layers' weights in one of three encodings, and plain arrays.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "model/precision.hpp"
+
+namespace netbake::generator {
+
+enum class element_type { f32, f64, i8, i16, i32, u32 };
+
+constexpr element_type element_of(precision number_type) {
+    return number_type == precision::f32 ? element_type::f32 : element_type::f64;
+}
+
+constexpr std::size_t bytes_of(element_type type) {
+    switch (type) {
+    case element_type::i8: return 1;
+    case element_type::i16: return 2;
+    case element_type::f64: return 8;
+    default: return 4;
+    }
+}
+
+/// An array as a header declares it.
+struct stored_array {
+    std::string name;  ///< an identifier, unique in the program
+    element_type type = element_type::f32;
+    std::vector<double> values{};  ///< a double holds any element exactly; floats are rounded as they are used
+    std::string comment{};         ///< a sentence, or empty
+    bool is_aligned = false;       ///< for the widest vector
+};
+
+// In every encoding, the weight from input i to neuron n is weights[n * inputs + i]. A layout may store them otherwise.
+
+struct float_encoding {
+    std::vector<double> weights;
+    std::vector<double> bias;  ///< zeros in a bias-free layer
+};
+
+/// Integer products inside a float program. Each row of inputs is scaled to its own peak, so none is ever clamped:
+///
+///     peak = max |x[i] * input_gain[i]|
+///     q[i] = round(x[i] * input_gain[i] * input_reach / peak)
+///     net[n] = (sum of weights[n][i] * q[i]) * unit[n] * peak / input_reach + bias[n]
+struct dynamic_encoding {
+    int bits = 16;  ///< of a weight: 8 or 16
+    std::vector<std::int16_t> weights;
+    std::vector<double> unit;
+    std::vector<double> bias;
+    std::vector<double> input_gain;  ///< brings the inputs to like sizes
+
+    /// The integer that stands for a row's peak. Twelve bits leave a 32-bit sum room for 16-bit weights.
+    double input_reach() const { return bits == 16 ? 2047 : 127; }
+};
+
+/// A layer of an integer program, whose scales are all fixed beforehand. quantise/fixed_point.hpp has its arithmetic.
+struct fixed_encoding {
+    std::vector<std::int16_t> weights;
+    std::vector<std::int32_t> factor;  ///< from each neuron's sum to its net input
+    std::vector<std::int32_t> bias;
+};
+
+struct layer {
+    std::string name;     ///< "layer1", which opens the names of its arrays
+    std::string comment;  ///< "Layer 1: 3 inputs to 10 neurons, tansig."
+    std::size_t inputs = 0;
+    std::size_t neurons = 0;
+    std::variant<float_encoding, dynamic_encoding, fixed_encoding> encoding;
+};
+
+/// Places in a program's `layers` and `arrays`.
+using layer_id = std::size_t;
+using array_id = std::size_t;
+
+}  // namespace netbake::generator

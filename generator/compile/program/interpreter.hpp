@@ -1,0 +1,33 @@
+#pragma once
+
+/// Runs a program as its header would. An integer program gives the header's own bits. A floating-point one gives them
+/// but for the order of its sums, which differs from one instruction set to the next.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "program/program.hpp"
+
+namespace netbake::generator {
+
+struct run_options {
+    /// Whether a dense step that has a layer for batches takes that one.
+    bool as_a_batch = false;
+
+    /// With a seed, every floating-point result is also moved at random by about as much as rounding can move it. That
+    /// stands for the other orders of summation, and for fused multiply-adds.
+    std::optional<std::uint64_t> rounding_seed{};
+};
+
+/// From row-major inputs to row-major outputs. The inputs are first rounded to the caller's number type.
+std::vector<double> run(const program& code, std::span<const double> inputs, const run_options& options = {});
+
+/// The numbers that one step yields, row-major. It must be no tangent.
+std::vector<double> run_to(const program& code, step_id wanted, std::span<const double> inputs);
+
+/// For a program with tangents: for each row, a row of derivatives for each output.
+std::vector<double> run_jacobian(const program& code, std::span<const double> inputs);
+
+}  // namespace netbake::generator
