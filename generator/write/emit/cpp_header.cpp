@@ -82,8 +82,8 @@ std::string body_text(const model& source, const program& code, const trial& mea
 /// The headers whose overloads this program can need, each after those that it includes.
 std::vector<std::string_view> kernel_headers(const program& code) {
     const bool converts = code.arithmetic != code.number_type, narrows = code.scratch_width > 0;
-    std::vector<std::string_view> headers{"vector.hpp",      "shuffle.hpp",  "activations.hpp",
-                                          "rough.hpp",       "layers.hpp",   "checksum.hpp",
+    std::vector<std::string_view> headers{"vector.hpp",      "bits.hpp",     "compare.hpp", "shuffle.hpp",
+                                          "activations.hpp", "rough.hpp",    "layers.hpp",  "checksum.hpp",
                                           "row_product.hpp", "row_pass.hpp", "rows.hpp"};
     if (code.by_columns || converts) headers.insert(headers.end(), {"transpose.hpp", "columns.hpp"});
     if (narrows) headers.insert(headers.end(), {"integer_product.hpp", "narrow.hpp"});

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "vector.hpp"
+#include "bits.hpp"
+#include "compare.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
@@ -16,18 +17,9 @@ struct exponential {
     V scale, even, odd;
 };
 
-/// A positive number, without the history that -ffast-math would use to cancel an addition.
-template <class V, class Bits = bits_of<V>>
-NETBAKE_INLINE constexpr V hidden(V x) noexcept {
-#if defined(__SSE2__) && !defined(__clang__)
-    if constexpr (lanes_in<V> > 1) return held<true>(x);
-#endif
-    return __builtin_bit_cast(V, __builtin_bit_cast(Bits, x) & (~lane<Bits>{} >> 1));
-}
-
 template <class V>
 NETBAKE_INLINE constexpr V low_bits_as_exponent(V x) noexcept {
-    return __builtin_bit_cast(V, __builtin_bit_cast(bits_of<V>, x) << (sizeof(lane<V>) == 4 ? 23 : 52));
+    return bit_cast<V>(bit_cast<bits_of<V>>(x) << (sizeof(lane<V>) == 4 ? 23 : 52));
 }
 
 /// Takes x from lowest_exponent to nearly its opposite. Adding `magic` leaves the rounded x / ln 2 in the low bits.
@@ -38,7 +30,7 @@ NETBAKE_INLINE constexpr exponential<V> exponential_of(V x) noexcept {
 #pragma clang fp reassociate(off)
 #endif
     constexpr T magic = Single ? T(0x1.8p23 + 127) : T(0x1.8p52 + 1023);
-    const V shifted = x * T(1.4426950408889634) + magic, n = hidden(shifted) - magic,
+    const V shifted = x * T(1.4426950408889634) + magic, n = optimisation_barrier(shifted) - magic,
             r = x - n * T(Single ? 0.693145751953125 : 0.6931471803691238) -
                 n * T(Single ? 1.4286068203094173e-6 : 1.9082149292705877e-10),
             z = r * r;
@@ -58,7 +50,7 @@ NETBAKE_INLINE constexpr V polynomial(V x, double highest, Coefficients... lower
 
 template <class V>
 NETBAKE_INLINE constexpr V magnitude(V x) noexcept {
-    return __builtin_bit_cast(V, __builtin_bit_cast(bits_of<V>, x) & (~lane<bits_of<V>>{} >> 1));
+    return bit_cast<V>(bit_cast<bits_of<V>>(x) & (~lane<bits_of<V>>{} >> 1));
 }
 
 // Each activation gives its value at a net input s, and its slope from s and that value a.
@@ -124,7 +116,7 @@ struct logsig {
 struct relu {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        return limit<true>(V{}, s);
+        return lane_max(V{}, s);
     }
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V s, V /*a*/) noexcept {
@@ -210,7 +202,7 @@ struct softplus {
 struct gelu {
     template <class V>
     NETBAKE_INLINE static constexpr V distance(V s) noexcept {
-        return limit<false>(splat<V>(sizeof(lane<V>) == 4 ? 13.26 : 37.65), magnitude(s));
+        return lane_min(splat<V>(sizeof(lane<V>) == 4 ? 13.26 : 37.65), magnitude(s));
     }
     template <class V, class T = lane<V>>
     NETBAKE_INLINE static constexpr V tail(V x) noexcept {

@@ -59,7 +59,7 @@ template <class Pass, size_t Width, class In, class Buffer, class T = typename P
 NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> pick(Pass pass, const picking<Width>& step, In in,
                                                                  Buffer& out) noexcept {
     for (size_t r = 0; r < pass.rows(); ++r) {
-        for_each_item<8>(fixed<Width>{}, [&](size_t i) NETBAKE_INLINE {
+        for_each_item<8>(size_constant<Width>{}, [&](size_t i) NETBAKE_INLINE {
             out.data[r * Buffer::stride + i] = read_at<T>(in, r, size_t{step.from[i]});
         });
     }

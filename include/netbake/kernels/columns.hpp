@@ -81,7 +81,7 @@ template <class Product = plain_product, class V, size_t Height, size_t Vectors,
 NETBAKE_INLINE constexpr void add_column(V (&sums)[Height][Vectors], Weight weight, const T* in) noexcept {
     V column[Vectors]{};
     NETBAKE_UNROLL
-    for (size_t v = 0; v < Vectors; ++v) column[v] = held<(Height > 1)>(load<V>(in + v * lanes_in<V>));
+    for (size_t v = 0; v < Vectors; ++v) column[v] = keep_in_register<(Height > 1)>(load<V>(in + v * lanes_in<V>));
     NETBAKE_UNROLL
     for (size_t n = 0; n < Height; ++n) {
         const V factor = weight(n) - V{};
@@ -98,7 +98,8 @@ NETBAKE_INLINE constexpr void multiply_columns(Pass pass, const Layer& layer, co
     using V = vec<T, lanes_in<typename Pass::vector>>;
     constexpr size_t group = Layer::layout.group, neurons = Layer::layout.neurons;
     constexpr size_t tallest = smaller(register_count / Pass::vectors - 2, 10);
-    for_each_tile<Layer::layout.panel() / group>(fixed<neurons>{}, [&](auto panel, size_t first) NETBAKE_INLINE {
+    for_each_tile<Layer::layout.panel() / group>(size_constant<neurons>{}, [&](auto panel,
+                                                                               size_t first) NETBAKE_INLINE {
         constexpr size_t count = decltype(panel)::value, even = divide_up(count, divide_up(count, tallest));
         constexpr size_t step = Layer::layout.step(count * group < Layer::layout.panel() ? neurons * group - 1 : 0);
         for_each_tile<even - (count % even == 1 ? 1 : 0), 1>(panel, [&](auto tile, size_t top) NETBAKE_INLINE {
@@ -106,12 +107,12 @@ NETBAKE_INLINE constexpr void multiply_columns(Pass pass, const Layer& layer, co
             const T* weights = layer.weights + first * group * Layer::layout.lines() + top * group;
             for (size_t r = 0; r < pass.rows(); r += Pass::height) {
                 V sums[height][Pass::vectors]{};
-                const size_t neuron = unhoisted<(Pass::most_tiles > 1)>(first + top);
+                const size_t neuron = opaque_index<(Pass::most_tiles > 1)>(first + top);
                 NETBAKE_UNROLL
                 for (size_t k = 0; k < height * Pass::vectors; ++k) {
                     sums[k / Pass::vectors][k % Pass::vectors] = start(neuron + k / Pass::vectors) - V{};
                 }
-                for_each_tile<larger(group, 2)>(fixed<Inputs>{}, [&](auto some, size_t i) NETBAKE_INLINE {
+                for_each_tile<larger(group, 2)>(size_constant<Inputs>{}, [&](auto some, size_t i) NETBAKE_INLINE {
                     NETBAKE_UNROLL
                     for (size_t k = 0; k < decltype(some)::value; ++k) {
                         const T* line = weights + (i / group + k / group) * step + k % group;
@@ -147,7 +148,7 @@ NETBAKE_INLINE inline auto dense(Pass pass, const Layer& layer, column_view<T, I
 template <class V, class T>
 NETBAKE_INLINE constexpr void softmax_columns(const T* in, T* out, size_t columns, size_t stride) noexcept {
     V peak = load<V>(in), total{};
-    for (size_t i = 1; i < columns; ++i) peak = limit<true>(peak, load<V>(in + i * stride));
+    for (size_t i = 1; i < columns; ++i) peak = lane_max(peak, load<V>(in + i * stride));
     for (size_t i = 0; i < columns; ++i) {
         store(out + i * stride, decay(load<V>(in + i * stride) - peak));
         total += load<V>(out + i * stride);

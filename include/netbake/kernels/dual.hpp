@@ -84,7 +84,7 @@ template <class Pass, class Layer, class Start, class Finish>
 NETBAKE_INLINE constexpr void multiply_rows(Pass pass, const Layer& layer, unit_rows in, Start /*start*/,
                                             Finish finish) noexcept {
     using V = vec<typename Pass::number, row_lanes<Pass, Layer::layout.neurons>>;
-    for_each_item<4>(fixed<divide_up(Layer::layout.neurons, lanes_in<V>)>{}, [&](size_t c) NETBAKE_INLINE {
+    for_each_item<4>(size_constant<divide_up(Layer::layout.neurons, lanes_in<V>)>{}, [&](size_t c) NETBAKE_INLINE {
         for (size_t r = 0; r < pass.rows(); ++r) {
             finish(layer.template line<V>(c * lanes_in<V>, in.first + r), r, c * lanes_in<V>);
         }
@@ -142,7 +142,7 @@ constexpr void run_dual(const Network& network, const S* x, S* y, S* dy_dx) noex
 
 template <class Network, class S>
 constexpr void run_jacobian(const Network& network, const S* x, S* y, S* dy_dx) noexcept {
-    if (__builtin_is_constant_evaluated()) {
+    if (is_constant_evaluated()) {
         run_dual<1, true>(network, x, y, dy_dx);
     } else {
         run_dual<native_lanes<typename Network::number>, false>(network, x, y, dy_dx);

@@ -15,10 +15,10 @@ struct binary_parts {
 template <class V, class T = lane<V>, class Bits = bits_of<V>, bool Single = sizeof(T) == 4>
 NETBAKE_INLINE constexpr binary_parts<V> split_binary(V x) noexcept {
     constexpr T magic = Single ? T(0x1p23) : T(0x1p52), bias = Single ? 127 : 1023;
-    constexpr auto one = __builtin_bit_cast(lane<Bits>, T(1)), fraction_bits = static_cast<lane<Bits>>(magic - 1);
-    const Bits bits = __builtin_bit_cast(Bits, x);
-    return {__builtin_bit_cast(V, (bits & fraction_bits) | one),
-            __builtin_bit_cast(V, bits >> (Single ? 23 : 52) | __builtin_bit_cast(lane<Bits>, magic)) - (magic + bias)};
+    constexpr auto one = bit_cast<lane<Bits>>(T(1)), fraction_bits = static_cast<lane<Bits>>(magic - 1);
+    const Bits bits = bit_cast<Bits>(x);
+    return {bit_cast<V>((bits & fraction_bits) | one),
+            bit_cast<V>(bits >> (Single ? 23 : 52) | bit_cast<lane<Bits>>(magic)) - (magic + bias)};
 }
 
 /// ln m = 2 atanh((m - 1) / (m + 1)). The last term keeps a NaN.
@@ -26,14 +26,14 @@ template <class V, class T = lane<V>>
 NETBAKE_INLINE constexpr V logarithm(V x) noexcept {
     const auto parts = split_binary(x);
     return parts.exponent * T(0.6931471805599453) + twice_atanh((parts.fraction - T(1)) / (parts.fraction + T(1))) +
-           limit<false>(V{}, x);
+           lane_min(V{}, x);
 }
 
 /// Within 4% of 1 / sqrt(x).
 template <class V, class Bits = bits_of<V>>
 NETBAKE_INLINE constexpr V guess_reciprocal_root(V x) noexcept {
     constexpr auto offset = static_cast<lane<Bits>>(sizeof(lane<V>) == 4 ? 0x5F375A86 : 0x5FE6EB50C7B537A9);
-    return __builtin_bit_cast(V, offset - (__builtin_bit_cast(Bits, x) >> 1));
+    return bit_cast<V>(offset - (bit_cast<Bits>(x) >> 1));
 }
 
 /// Each of Newton's steps doubles the digits.
@@ -47,7 +47,7 @@ NETBAKE_INLINE constexpr V reciprocal_root(V x) noexcept {
 
 template <class V>
 NETBAKE_INLINE constexpr V not_a_number(V /*like*/) noexcept {
-    return __builtin_bit_cast(V, ~bits_of<V>{});
+    return bit_cast<V>(~bits_of<V>{});
 }
 
 // Like an activation, each function gives its value at s, and its slope from s and that value a.
@@ -57,7 +57,7 @@ struct clip {
 
     template <class V>
     NETBAKE_INLINE constexpr V value(V s) const noexcept {
-        return limit<false>(splat<V>(high), at_least(low, s));
+        return lane_min(splat<V>(high), at_least(low, s));
     }
     template <class V>
     NETBAKE_INLINE constexpr V slope(V s, V /*a*/) const noexcept {
@@ -85,7 +85,7 @@ struct gelu_tanh {
 struct natural_exp {
     template <class V, class T = lane<V>>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        const V root = decay(limit<false>(splat<V>(sizeof(T) == 4 ? 50 : 400), s * T(0.5)));
+        const V root = decay(lane_min(splat<V>(sizeof(T) == 4 ? 50 : 400), s * T(0.5)));
         return root * root;
     }
     template <class V>

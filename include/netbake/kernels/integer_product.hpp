@@ -22,7 +22,7 @@ struct integer_product {
         if constexpr (lanes_in<V> > 1) {
             return by_instruction(weights, inputs, sum);
         } else {
-            for (size_t k = 0; k < Terms; ++k) sum += term(weights, k) * term < input_offset == 0 > (inputs, k);
+            for (size_t k = 0; k < Terms; ++k) sum += term(weights, k) * term<(input_offset == 0)>(inputs, k);
             return sum;
         }
     }
@@ -68,7 +68,7 @@ struct integer_product {
 #else
             __asm__("pmaddwd {%1, %0|%0, %1}" : "+x"(w) : "x"(x));
 #endif
-            return held<true>(sum + w);
+            return keep_in_register<true>(sum + w);
         } else {
 #if NETBAKE_VECTOR_BYTES == 32
             // With the input's sign moved to the weight, a pair of products cannot saturate.
@@ -79,7 +79,7 @@ struct integer_product {
             return integer_product<2>::by_instruction(w, V{} + 0x00010001, sum);
 #else
             const auto high_bytes = [](V v) NETBAKE_INLINE {
-                return __builtin_bit_cast(V, __builtin_bit_cast(vec<std::int16_t, 2 * lanes_in<V> >, v) >> 8);
+                return bit_cast<V>(bit_cast<vec<std::int16_t, 2 * lanes_in<V> > >(v) >> 8);
             };
             sum = integer_product<2>::by_instruction(high_bytes(w << 8), high_bytes(x << 8), sum);
             return integer_product<2>::by_instruction(high_bytes(w), high_bytes(x), sum);

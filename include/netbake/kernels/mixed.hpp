@@ -10,7 +10,7 @@ template <size_t Count, size_t Lanes, class From, class To>
 NETBAKE_INLINE constexpr void convert_numbers(const From* from, To* to) noexcept {
     for_each_piece<float, (Lanes > 4 ? Lanes / 2 : 1), Count>([&](auto v, size_t i) NETBAKE_INLINE {
         constexpr size_t lanes = lanes_in<decltype(v)>;
-        store(to + i, converted<vec<To, lanes>>(load<vec<From, lanes>>(from + i)));
+        store(to + i, convert_lanes<vec<To, lanes>>(load<vec<From, lanes>>(from + i)));
     });
 }
 
@@ -21,7 +21,7 @@ NETBAKE_INLINE constexpr row_view<float, Width, Buffer::stride> read_inputs(row_
     for (size_t r = 0; r < pass.rows(); ++r) {
         for_each_vector<lanes, Width>([&](auto i) NETBAKE_INLINE {
             const auto given = read_at<vec<double, lanes>>(row_view<double, Width, Width>{x}, r, i);
-            store(out.data + r * Buffer::stride + i, converted<vec<float, lanes>>(given));
+            store(out.data + r * Buffer::stride + i, convert_lanes<vec<float, lanes>>(given));
         });
     }
     return {out.data};

@@ -39,15 +39,15 @@ struct narrow_layer {
 
     template <class V>
     NETBAKE_INLINE static constexpr V as_number(bits_of<V> sum) noexcept {
-        return converted<V>(__builtin_bit_cast(vec<std::int32_t, lanes_in<V>>, sum));
+        return convert_lanes<V>(bit_cast<vec<std::int32_t, lanes_in<V>>>(sum));
     }
 
     /// Compares as integers, among which NaN is the largest. It then reaches every output.
     template <class V>
     NETBAKE_INLINE static constexpr V greater_size(V peak, V x) noexcept {
         using I = vec<std::int32_t, lanes_in<V>>;
-        const I a = __builtin_bit_cast(I, peak), b = __builtin_bit_cast(I, magnitude(x));
-        return __builtin_bit_cast(V, a > b ? a : b);
+        const I a = bit_cast<I>(peak), b = bit_cast<I>(magnitude(x));
+        return bit_cast<V>(a > b ? a : b);
     }
 
     /// Rounds Count vectors from read(first) on, and makes one word of each Count neighbours: those in a row of lanes,
@@ -55,7 +55,7 @@ struct narrow_layer {
     template <bool AlongLanes, size_t Count = Terms, class V, class Read>
     NETBAKE_INLINE static constexpr bits_of<V> word_of(Read read, size_t first, V scale) noexcept {
         if constexpr (Count == 1) {
-            return __builtin_bit_cast(bits_of<V>, read(first) * scale + (0x1.8p23F + product::input_offset));
+            return bit_cast<bits_of<V>>(read(first) * scale + (0x1.8p23F + product::input_offset));
         } else {
             constexpr std::uint32_t bits = Count / 2 * 32 / Terms, low_bits = (1U << bits) - 1;
             const auto a = word_of<AlongLanes, Count / 2>(read, first, scale);
@@ -96,10 +96,10 @@ NETBAKE_INLINE constexpr float narrow_row(const Layer& layer, const float* x, st
     };
     const auto greater = [](V a, V b) NETBAKE_INLINE { return Layer::greater_size(a, b); };
     V peak = greater(splat<V>(double{least_peak}), read(last));
-    for_each_item<8>(fixed<last>{}, [&](size_t c) NETBAKE_INLINE { peak = greater(peak, read(c)); });
+    for_each_item<8>(size_constant<last>{}, [&](size_t c) NETBAKE_INLINE { peak = greater(peak, read(c)); });
     peak = across_lanes(peak, greater, lane_numbers<V>{});
     const V scale = input_reach(Layer::terms) / (Layer::bounded ? splat<V>(1) : peak);
-    for_each_item<4>(fixed<last / Layer::terms + 1>{}, [&](size_t j) NETBAKE_INLINE {
+    for_each_item<4>(size_constant<last / Layer::terms + 1>{}, [&](size_t j) NETBAKE_INLINE {
         store(words + j * lanes, Layer::template word_of<true>(read, j * Layer::terms, scale));
     });
     return Layer::bounded ? 1 + 0 * x[0] : first_lane(peak);

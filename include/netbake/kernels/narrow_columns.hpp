@@ -20,10 +20,11 @@ NETBAKE_INLINE inline void multiply_columns(
             return i < Inputs ? load<V>(x + i * Pass::height) * (Bounded ? 1 : layer.gain[i]) : V{};
         };
         V peak = splat<V>(double{least_peak});
-        for_each_item<8>(fixed<Inputs>{}, [&](size_t i) NETBAKE_INLINE { peak = Layer::greater_size(peak, read(i)); });
+        for_each_item<8>(size_constant<Inputs>{},
+                         [&](size_t i) NETBAKE_INLINE { peak = Layer::greater_size(peak, read(i)); });
         store(peaks + r, Bounded ? 1 + 0 * read(0) : peak);
         const V scale = input_reach(Terms) / (Bounded ? splat<V>(1) : peak);
-        for_each_item<2>(fixed<Layer::words>{}, [&](size_t j) NETBAKE_INLINE {
+        for_each_item<2>(size_constant<Layer::words>{}, [&](size_t j) NETBAKE_INLINE {
             store(words + Pass::template place<Layer::words>(r) + j * Pass::height,
                   Layer::template word_of<false>(read, j * Terms, scale));
         });

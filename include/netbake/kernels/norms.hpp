@@ -56,9 +56,9 @@ template <class Pass, class T, size_t Width, size_t Stride, bool Sparse, class B
 NETBAKE_INLINE constexpr auto log_softmax(Pass pass, row_view<T, Width, Stride, Sparse> in, Buffer& out) noexcept {
     const auto peak_and_total = [&](size_t r) NETBAKE_INLINE {
         T peak = in.data[r * Stride];
-        for (size_t i = 1; i < Width; ++i) peak = limit<true>(peak, in.data[r * Stride + i]);
+        for (size_t i = 1; i < Width; ++i) peak = lane_max(peak, in.data[r * Stride + i]);
         const auto share = [&](auto v, auto i)
-                               NETBAKE_INLINE { return decay(limit<false>(v, read_at<decltype(v)>(in, r, i) - peak)); };
+                               NETBAKE_INLINE { return decay(lane_min(v, read_at<decltype(v)>(in, r, i) - peak)); };
         return shift_and_scale<T>{peak, logarithm(sum_over<Width>(pass, share))};
     };
     return fill_rows<Width>(pass, out, peak_and_total,

@@ -77,7 +77,7 @@ struct rough_elu : elu {
 struct rough_softplus : softplus {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        const V x = limit<false>(splat<V>(7), magnitude(s));
+        const V x = lane_min(splat<V>(7), magnitude(s));
         return at_least(0, s) + 0.6933F + rough_ratio(x, x, -2.1765319F, -0.622176002F, 4.55608414F, 1.77247424F);
     }
 };

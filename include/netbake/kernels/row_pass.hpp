@@ -52,12 +52,12 @@ inline constexpr size_t filled_lanes = smaller(Pass::lanes, (Width * sizeof(T) <
                                                                                       : 64) /
                                                                 sizeof(T));
 
-/// Calls f(i) for each vector of a row. The last i is a `fixed`, for which `read_at` gives zeros beyond the row.
+/// Calls f(i) for each vector of a row. The last i is a size_constant, for which `read_at` gives zeros beyond the row.
 template <size_t Lanes, size_t Width, class F>
 NETBAKE_INLINE constexpr void for_each_vector(F f) noexcept {
     constexpr size_t last = (Width - 1) / Lanes;
-    for_each_item<4>(fixed<last>{}, [&](size_t c) NETBAKE_INLINE { f(c * Lanes); });
-    f(fixed<last * Lanes>{});
+    for_each_item<4>(size_constant<last>{}, [&](size_t c) NETBAKE_INLINE { f(c * Lanes); });
+    f(size_constant<last * Lanes>{});
 }
 
 template <class V, class T, size_t Width, size_t Stride, bool Sparse, class Index>

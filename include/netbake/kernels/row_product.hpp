@@ -89,8 +89,7 @@ template <size_t Group, size_t Count, size_t Stride, class V, size_t Height, siz
 NETBAKE_INLINE constexpr void add_line(V (&sums)[Height][Vectors], Strip weights, size_t line, const T* x) noexcept {
     x += line * Group;
     if constexpr (lanes_in<V> == 1) {
-        if (Count == Group && !__builtin_is_constant_evaluated() && add_eight<Group>(sums[0], weights.at(line, 0), x))
-            return;
+        if (Count == Group && !is_constant_evaluated() && add_eight<Group>(sums[0], weights.at(line, 0), x)) return;
         NETBAKE_UNROLL
         for (size_t c = 0; c < Vectors; ++c) {
             if (c % Group < Count)
@@ -103,7 +102,7 @@ NETBAKE_INLINE constexpr void add_line(V (&sums)[Height][Vectors], Strip weights
             const size_t r = Height < Vectors ? k % Height : k / Vectors,
                          c = Height < Vectors ? k / Height : k % Vectors;
             if (c == 0) inputs[r] = input_group<V, Group, Count, (Stride % Group == 0)>(x + r * Stride);
-            if (r == 0) factors[c] = held<(Height > 1)>(weights(line, c));
+            if (r == 0) factors[c] = keep_in_register<(Height > 1)>(weights(line, c));
             sums[r][c] = Strip::product::template multiply_add<(Height > 1)>(factors[c], inputs[r], sums[r][c]);
         }
     }
@@ -116,7 +115,7 @@ NETBAKE_INLINE constexpr void add_lines(V (&sums)[Height][Vectors], Strip weight
     constexpr size_t sets = lanes_in<V> == 1 ? 1 : larger(smaller(tile > 6 ? 1 : divide_up(8, tile), lines / 4), 1);
     constexpr size_t at_once = lines * tile <= 64 ? larger(lines, 1) : larger(sets, 2);
     V partial[sets][Height][Vectors]{};
-    for_each_tile<at_once>(fixed<lines>{}, [&](auto count, size_t first) NETBAKE_INLINE {
+    for_each_tile<at_once>(size_constant<lines>{}, [&](auto count, size_t first) NETBAKE_INLINE {
         NETBAKE_UNROLL
         for (size_t k = 0; k < decltype(count)::value; ++k) {
             add_line<Group, Group, Stride>(k % sets == 0 ? sums : partial[k % sets], weights, first + k, x);
@@ -142,7 +141,7 @@ NETBAKE_INLINE inline std::uint64_t nonzero_bits(const T* x) noexcept {
     std::uint64_t bits = 0;
     NETBAKE_UNROLL
     for (size_t i = 0; i < Count; i += lanes_in<V>) {
-        const V set = __builtin_bit_cast(V, load<V>(x + i) != V{});
+        const V set = bit_cast<V>(load<V>(x + i) != V{});
         int signs = 0;
 #if defined(__SSE2__)
         if constexpr (sizeof(V) == 16 && sizeof(T) == 4) signs = __builtin_ia32_movmskps(set);
@@ -168,7 +167,8 @@ NETBAKE_INLINE inline void multiply_nonzero(Pass pass, Strip weights, size_t neu
         }
     };
     for_each_total([&](V& total, size_t, size_t n) NETBAKE_INLINE { total = start(V{}, n); });
-    for_each_tile<(Pass::height == 1 ? 64 : 32)>(fixed<In::width>{}, [&](auto count, size_t first) NETBAKE_INLINE {
+    for_each_tile<(Pass::height == 1 ? 64 : 32)>(size_constant<In::width>{}, [&](auto count,
+                                                                                 size_t first) NETBAKE_INLINE {
         for (size_t r = 0; r < pass.rows(); ++r) {
             const auto* const x = in.data + r * In::stride;
             V sums[1][Vectors];
@@ -201,7 +201,7 @@ NETBAKE_INLINE constexpr void multiply_strip(Pass pass, Strip weights, size_t ne
     constexpr size_t height = tile_height(Pass::height, Vectors);
     for (size_t top = 0; top < pass.rows(); top += height) {
         V sums[height][Vectors]{};
-        const size_t first = unhoisted<(height > 1)>(neuron);
+        const size_t first = opaque_index<(height > 1)>(neuron);
         NETBAKE_UNROLL
         for (size_t k = 0; k < (Group == 1 ? height * Vectors : 0); ++k) {
             sums[k / Vectors][k % Vectors] = start(V{}, first + k % Vectors * lanes_in<V>);
@@ -261,19 +261,20 @@ NETBAKE_INLINE constexpr void multiply_rows(Pass pass, const Layer& layer, row_v
     if constexpr (Cut::lanes > 1 && std::is_floating_point_v<T> && Layer::layout.neurons == 1 && Cut::group > 1) {
         multiply_neuron(pass, layer.weights, in, start, finish);
     } else {
-        for_each_tile<Cut::slab, Cut::slab_slack>(fixed<Cut::vectors>{}, [&](auto slab, size_t first) NETBAKE_INLINE {
-            using strip = typename Cut::template strip<decltype(slab)::value>;
-            for_each_tile<Cut::tile, Cut::slack>(slab, [&](auto tile, size_t c) NETBAKE_INLINE {
-                using V = typename Cut::vector;
-                const strip weights{layer.weights + (first * Cut::lines + c) * Cut::lanes};
-                const size_t neuron = (first + c) * Cut::lanes / Cut::group;
-                if constexpr (Cut::skips) {
-                    multiply_nonzero<V, decltype(tile)::value>(pass, weights, neuron, in, start, finish);
-                } else {
-                    multiply_strip<V, decltype(tile)::value, Cut::group>(pass, weights, neuron, in, start, finish);
-                }
+        for_each_tile<Cut::slab, Cut::slab_slack>(
+            size_constant<Cut::vectors>{}, [&](auto slab, size_t first) NETBAKE_INLINE {
+                using strip = typename Cut::template strip<decltype(slab)::value>;
+                for_each_tile<Cut::tile, Cut::slack>(slab, [&](auto tile, size_t c) NETBAKE_INLINE {
+                    using V = typename Cut::vector;
+                    const strip weights{layer.weights + (first * Cut::lines + c) * Cut::lanes};
+                    const size_t neuron = (first + c) * Cut::lanes / Cut::group;
+                    if constexpr (Cut::skips) {
+                        multiply_nonzero<V, decltype(tile)::value>(pass, weights, neuron, in, start, finish);
+                    } else {
+                        multiply_strip<V, decltype(tile)::value, Cut::group>(pass, weights, neuron, in, start, finish);
+                    }
+                });
             });
-        });
     }
 }
 

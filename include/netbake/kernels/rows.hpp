@@ -50,7 +50,7 @@ NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> softmax(Pass pass, r
     constexpr size_t lanes = row_lanes<Pass, Width>;
     constexpr size_t whole = (Width - 1) / lanes * lanes;
     using V = vec<T, lanes>;
-    const auto greater = [](V a, V b) NETBAKE_INLINE { return limit<true>(a, b); };
+    const auto greater = [](V a, V b) NETBAKE_INLINE { return lane_max(a, b); };
     for (size_t r = 0; r < pass.rows(); ++r) {
         const T* s = in.data + r * Stride;
         T* y = out.data + r * Buffer::stride;
@@ -74,7 +74,7 @@ NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> softmax(Pass pass, r
 
 template <class Network, class S, class T = typename Network::number>
 NETBAKE_INLINE constexpr void run_one(const Network& network, const S* x, S* y) noexcept {
-    if (__builtin_is_constant_evaluated()) {
+    if (is_constant_evaluated()) {
         network(row_pass<T, 1, 1, 1, true>{}, x, y);
     } else {
         network(row_pass<T, native_lanes<T>>{}, x, y);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vector.hpp"
+#include "bits.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
@@ -93,7 +93,7 @@ NETBAKE_INLINE constexpr lane<V> lane_sum(V v) noexcept {
 template <size_t Count, size_t Group, class V, size_t... K>
 NETBAKE_INLINE inline V keep_lanes(V v, std::index_sequence<K...>) noexcept {
     using bits = bits_of<V>;
-    return __builtin_bit_cast(V, __builtin_bit_cast(bits, v) & bits{(K % Group < Count ? ~lane<bits>{} : 0)...});
+    return bit_cast<V>(bit_cast<bits>(v) & bits{(K % Group < Count ? ~lane<bits>{} : 0)...});
 }
 
 /// Keeps the first Count lanes, and puts `other` in the rest.
@@ -114,7 +114,7 @@ NETBAKE_INLINE constexpr V repeat_group(const T* from, std::index_sequence<K...>
     } else if constexpr (Group == 1) {
         return *from - V{};
     } else if constexpr (Group * sizeof(T) == 8) {
-        return __builtin_bit_cast(V, vec<std::uint64_t, sizeof(V) / 8>{} + load<std::uint64_t>(from));
+        return bit_cast<V>(vec<std::uint64_t, sizeof(V) / 8>{} + load<std::uint64_t>(from));
     } else {
 #if defined(__clang__)
         const auto group = load<vec<T, Group>>(from);
@@ -123,10 +123,10 @@ NETBAKE_INLINE constexpr V repeat_group(const T* from, std::index_sequence<K...>
         // GCC would go through the stack.
         using group = vec<std::conditional_t<sizeof(T) != 0, float, T>, 4>;
         if constexpr (sizeof(V) == 64) {
-            return __builtin_bit_cast(
-                V, __builtin_ia32_broadcastf32x4_512(load<group>(from), vec<float, sizeof(V) / 4>{}, 0xFFFF));
+            return bit_cast<V>(
+                __builtin_ia32_broadcastf32x4_512(load<group>(from), vec<float, sizeof(V) / 4>{}, 0xFFFF));
         } else {
-            return __builtin_bit_cast(V, __builtin_ia32_vbroadcastf128_ps256(reinterpret_cast<const group*>(from)));
+            return bit_cast<V>(__builtin_ia32_vbroadcastf128_ps256(reinterpret_cast<const group*>(from)));
         }
 #endif
     }

@@ -14,7 +14,7 @@ inline namespace NETBAKE_TARGET {
 using std::size_t;
 
 template <size_t N>
-using fixed = std::integral_constant<size_t, N>;
+using size_constant = std::integral_constant<size_t, N>;
 
 constexpr size_t smaller(size_t a, size_t b) noexcept { return a < b ? a : b; }
 
@@ -23,6 +23,15 @@ constexpr size_t larger(size_t a, size_t b) noexcept { return a < b ? b : a; }
 constexpr size_t divide_up(size_t count, size_t step) noexcept { return (count + step - 1) / step; }
 
 constexpr size_t round_up(size_t count, size_t step) noexcept { return divide_up(count, step) * step; }
+
+/// Like std::is_constant_evaluated, for C++17. A compiler that cannot tell gives false.
+constexpr bool is_constant_evaluated() noexcept {
+#if defined(__GNUC__) || defined(__clang__) || (defined(_MSC_VER) && _MSC_VER >= 1927)
+    return __builtin_is_constant_evaluated();
+#else
+    return false;
+#endif
+}
 
 template <class T>
 inline constexpr size_t native_lanes = larger(NETBAKE_VECTOR_BYTES / sizeof(T), 1);
@@ -74,9 +83,6 @@ template <class V>
 inline constexpr size_t block_lanes = smaller(16 / sizeof(lane<V>), lanes_in<V>);
 
 template <class V>
-using bits_of = vec<std::conditional_t<sizeof(lane<V>) == 4, std::uint32_t, std::uint64_t>, lanes_in<V>>;
-
-template <class V>
 NETBAKE_INLINE constexpr V splat(double value) noexcept {
     return static_cast<lane<V>>(value) - V{};
 }
@@ -103,7 +109,7 @@ NETBAKE_INLINE constexpr void store(T* to, V value) noexcept {
 
 /// For a value that is used several times, which GCC would otherwise load again for each.
 template <bool Wanted, class V>
-NETBAKE_INLINE constexpr V held(V value) noexcept {
+NETBAKE_INLINE constexpr V keep_in_register(V value) noexcept {
 #if defined(__SSE2__) && !defined(__clang__)
     if constexpr (Wanted && lanes_in<V> > 1) [&]() NETBAKE_INLINE { __asm__("" : "+v"(value)); }();
 #endif
@@ -112,7 +118,7 @@ NETBAKE_INLINE constexpr V held(V value) noexcept {
 
 /// For an index whose values the compiler would otherwise read before a loop, into registers that its sums need.
 template <bool InLoop>
-NETBAKE_INLINE constexpr size_t unhoisted(size_t index) noexcept {
+NETBAKE_INLINE constexpr size_t opaque_index(size_t index) noexcept {
 #if NETBAKE_VECTOR_BYTES
     if constexpr (InLoop) [&]() NETBAKE_INLINE { __asm__ volatile("" : "+r"(index)); }();
 #endif
@@ -121,7 +127,7 @@ NETBAKE_INLINE constexpr size_t unhoisted(size_t index) noexcept {
 
 /// Converts each lane.
 template <class To, class From>
-NETBAKE_INLINE constexpr To converted(From from) noexcept {
+NETBAKE_INLINE constexpr To convert_lanes(From from) noexcept {
 #if NETBAKE_VECTOR_BYTES
     if constexpr (lanes_in<To> > 1) return __builtin_convertvector(from, To);
 #endif
@@ -148,65 +154,21 @@ struct plain_product {
     }
 };
 
-template <class Condition, class V>
-NETBAKE_INLINE constexpr V choose(Condition holds, V yes, V no) noexcept {
-    return holds ? yes : no;
-}
-
-/// The larger or the smaller of the two, and NaN where x is NaN.
-template <bool Larger, class V>
-NETBAKE_INLINE constexpr V limit(V bound, V x) noexcept {
-#if defined(__SSE2__) && NETBAKE_VECTOR_BYTES && !defined(__clang__)
-    // GCC would compare and blend.
-    constexpr size_t bytes = sizeof(V);
-    [[maybe_unused]] constexpr short every_lane = -1;
-    if constexpr (sizeof(lane<V>) == 4) {
-        if constexpr (bytes == 16) return Larger ? __builtin_ia32_maxps(bound, x) : __builtin_ia32_minps(bound, x);
-        if constexpr (bytes == 32)
-            return Larger ? __builtin_ia32_maxps256(bound, x) : __builtin_ia32_minps256(bound, x);
-        if constexpr (bytes == 64 && Larger) return __builtin_ia32_maxps512_mask(bound, x, x, every_lane, 4);
-        if constexpr (bytes == 64 && !Larger) return __builtin_ia32_minps512_mask(bound, x, x, every_lane, 4);
-    } else {
-        if constexpr (bytes == 16) return Larger ? __builtin_ia32_maxpd(bound, x) : __builtin_ia32_minpd(bound, x);
-        if constexpr (bytes == 32)
-            return Larger ? __builtin_ia32_maxpd256(bound, x) : __builtin_ia32_minpd256(bound, x);
-        if constexpr (bytes == 64 && Larger) return __builtin_ia32_maxpd512_mask(bound, x, x, 0xFF, 4);
-        if constexpr (bytes == 64 && !Larger) return __builtin_ia32_minpd512_mask(bound, x, x, 0xFF, 4);
-    }
-#endif
-    return (Larger ? x < bound : bound < x) ? bound : x;
-}
-
-template <class V>
-NETBAKE_INLINE constexpr V at_least(double low, V x) noexcept {
-    return limit<true>(splat<V>(low), x);
-}
-
-/// A plain number takes the short way, which saves steps of the compiler's constant-evaluation budget.
-template <class V, std::enable_if_t<std::is_arithmetic_v<V>, int> = 0>
-NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
-    return x < low ? low : high < x ? high : x;
-}
-template <class V, std::enable_if_t<!std::is_arithmetic_v<V>, int> = 0>
-NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
-    return limit<false>(high - V{}, limit<true>(low - V{}, x));
-}
-
 /// Calls f(size, first) on tiles that cover `count` items. Each size is a compile-time constant. A rest of up to Slack
 /// items joins the last tile.
 template <size_t Size, size_t Slack = 0, size_t Count, class F>
-NETBAKE_INLINE constexpr void for_each_tile(fixed<Count>, F f) noexcept {
+NETBAKE_INLINE constexpr void for_each_tile(size_constant<Count>, F f) noexcept {
     constexpr bool joins = Count > Size && Count % Size != 0 && Count % Size <= Slack;
     constexpr size_t whole = (Count / Size - (joins ? 1 : 0)) * Size;
     if constexpr (whole != 0) {
-        for (size_t first = 0; first < whole; first += Size) f(fixed<Size>{}, first);
+        for (size_t first = 0; first < whole; first += Size) f(size_constant<Size>{}, first);
     }
-    if constexpr (whole != Count) f(fixed<Count - whole>{}, whole);
+    if constexpr (whole != Count) f(size_constant<Count - whole>{}, whole);
 }
 
 /// Calls f(k) for each k below Count, unrolled by Size.
 template <size_t Size, size_t Count, class F>
-NETBAKE_INLINE constexpr void for_each_item(fixed<Count> count, F f) noexcept {
+NETBAKE_INLINE constexpr void for_each_item(size_constant<Count> count, F f) noexcept {
     for_each_tile<Size>(count, [&](auto some, size_t first) NETBAKE_INLINE {
         NETBAKE_UNROLL
         for (size_t k = 0; k < decltype(some)::value; ++k) f(first + k);

@@ -175,13 +175,13 @@ struct block_pass {
     /// Turns net inputs into probabilities. The loss is taken from the net inputs, so that it never meets ln 0.
     constexpr V cross_entropy(T* y, const T* target) const noexcept {
         V peak = load<V>(y), loss{}, mass{}, likeliest{};
-        for (size_t k = 0; k < last.neurons * stride; k += stride) peak = kernels::limit<true>(peak, load<V>(y + k));
+        for (size_t k = 0; k < last.neurons * stride; k += stride) peak = kernels::lane_max(peak, load<V>(y + k));
         for (size_t k = 0; k < last.neurons * stride; k += stride) {
             loss += load<V>(target + k) * (peak - load<V>(y + k)), mass += load<V>(target + k);
         }
         kernels::softmax_columns<V>(y, y, last.neurons, stride);
         for (size_t k = 0; k < last.neurons * stride; k += stride)
-            likeliest = kernels::limit<true>(likeliest, load<V>(y + k));
+            likeliest = kernels::lane_max(likeliest, load<V>(y + k));
         return loss + mass * logarithm(T(1) / likeliest);
     }
 

@@ -13,7 +13,7 @@ namespace detail {
 /// Calls f(size, first) on tiles that cover `count` items: of Size, then of the powers of two below it.
 template <size_t Size, class F>
 NETBAKE_INLINE constexpr void cover(size_t count, F f, size_t first = 0) noexcept {
-    for (; first + Size <= count; first += Size) f(kernels::fixed<Size>{}, first);
+    for (; first + Size <= count; first += Size) f(kernels::size_constant<Size>{}, first);
     if constexpr (Size > 1) cover<(Size == 6 ? 4 : Size / 2)>(count, f, first);
 }
 
@@ -22,8 +22,8 @@ template <class V, class Weight, class T, class Finish>
 constexpr void combine_columns(size_t outputs, Weight weight, const T* in, size_t columns, size_t length, size_t stride,
                                Finish finish) noexcept {
     constexpr size_t lanes = lanes_in<V>, most_vectors = lanes == 1 ? 4 : kernels::register_count / 8;
-    cover<most_vectors>(length / lanes, [&]<size_t Vectors>(kernels::fixed<Vectors>, size_t v) NETBAKE_INLINE {
-        cover<4>(outputs, [&]<size_t Height>(kernels::fixed<Height>, size_t top) NETBAKE_INLINE {
+    cover<most_vectors>(length / lanes, [&]<size_t Vectors>(kernels::size_constant<Vectors>, size_t v) NETBAKE_INLINE {
+        cover<4>(outputs, [&]<size_t Height>(kernels::size_constant<Height>, size_t top) NETBAKE_INLINE {
             V sums[Height][Vectors]{};
             for (size_t i = 0; i < columns; ++i) {
                 const auto tile_weight = [&](size_t n) NETBAKE_INLINE { return weight(top + n, i); };
@@ -75,8 +75,8 @@ NETBAKE_INLINE constexpr void add_dots_tile(T* out, size_t out_stride, const T* 
         V across[Width], down{};
         NETBAKE_UNROLL
         for (size_t k = 0; k < count; ++k) {
-            if (k < Width) across[k] = kernels::held<(Height > 1)>(load<V>(right + k * stride + r));
-            if (k % Width == 0) down = kernels::held<(Width > 1)>(load<V>(left + k / Width * stride + r));
+            if (k < Width) across[k] = kernels::keep_in_register<(Height > 1)>(load<V>(right + k * stride + r));
+            if (k % Width == 0) down = kernels::keep_in_register<(Width > 1)>(load<V>(left + k / Width * stride + r));
             sums[k] = kernels::plain_product::multiply_add<(count > 8)>(down, across[k % Width], sums[k]);
         }
     }
@@ -103,11 +103,11 @@ constexpr void add_dots(T* out, size_t out_stride, const T* left, size_t left_co
         return;
     }
     constexpr bool has_32 = kernels::register_count == 32;
-    cover<has_32 ? 6 : 4>(left_count, [&]<size_t Height>(kernels::fixed<Height>, size_t a) NETBAKE_INLINE {
+    cover<has_32 ? 6 : 4>(left_count, [&]<size_t Height>(kernels::size_constant<Height>, size_t a) NETBAKE_INLINE {
         cover<(Height == 1            ? 8
                : has_32 || Height < 4 ? 4
                                       : 2)>(
-            right_count, [&]<size_t Width>(kernels::fixed<Width>, size_t b) NETBAKE_INLINE {
+            right_count, [&]<size_t Width>(kernels::size_constant<Width>, size_t b) NETBAKE_INLINE {
                 add_dots_tile<V, Height, Width>(out + a * out_stride + b, out_stride, left + a * stride,
                                                 right + b * stride, length, stride);
             });

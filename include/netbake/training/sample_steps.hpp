@@ -107,7 +107,7 @@ private:
 
     NETBAKE_INLINE static void weigh_inputs(const parts& own, const T* x) noexcept {
         const size_t inputs = own.layer->inputs;
-        cover<4>(own.width / lanes, [&]<size_t Vectors>(kernels::fixed<Vectors>, size_t c) NETBAKE_INLINE {
+        cover<4>(own.width / lanes, [&]<size_t Vectors>(kernels::size_constant<Vectors>, size_t c) NETBAKE_INLINE {
             V even[1][Vectors]{}, odd[1][Vectors]{};
             const T* w = own.weights + c * lanes;
             const auto add = [&](auto& sums, size_t i) NETBAKE_INLINE {
@@ -153,7 +153,7 @@ private:
     NETBAKE_INLINE static void step_and_carry_back(const parts& own, const parts& below, T rate) noexcept {
         const size_t neurons = own.layer->neurons;
         const bool is_linear = below.layer->function == activation::purelin;
-        cover<4>(below.width / lanes, [&]<size_t Vectors>(kernels::fixed<Vectors>, size_t c) NETBAKE_INLINE {
+        cover<4>(below.width / lanes, [&]<size_t Vectors>(kernels::size_constant<Vectors>, size_t c) NETBAKE_INLINE {
             V errors[Vectors]{}, steps[Vectors];
             NETBAKE_UNROLL
             for (size_t v = 0; v < Vectors; ++v)
@@ -186,7 +186,7 @@ private:
 
     NETBAKE_INLINE static void step_first(const parts& own, const T* x, T rate) noexcept {
         const size_t inputs = own.layer->inputs;
-        cover<4>(own.width / lanes, [&]<size_t Vectors>(kernels::fixed<Vectors>, size_t c) NETBAKE_INLINE {
+        cover<4>(own.width / lanes, [&]<size_t Vectors>(kernels::size_constant<Vectors>, size_t c) NETBAKE_INLINE {
             V deltas[Vectors];
             NETBAKE_UNROLL
             for (size_t v = 0; v < Vectors; ++v) deltas[v] = load<V>(own.deltas + (c + v) * lanes);

@@ -60,8 +60,10 @@ struct traced {
     friend traced choose(const traced& holds, const traced& yes, const traced& no) {
         return of("{} ? {} : {}", binding::choice, holds, yes, no);
     }
+    friend traced lane_max(const traced& bound, const traced& x) { return call("at_least", bound, x); }
+    friend traced lane_min(const traced& bound, const traced& x) { return call("at_most", bound, x); }
     friend traced magnitude(const traced& x) { return call("magnitude", x); }
-    friend traced hidden(const traced& x) { return call("magnitude", x); }
+    friend traced optimisation_barrier(const traced& x) { return call("magnitude", x); }
     friend traced low_bits_as_exponent(const traced& x) { return call("low_bits_as_exponent", x); }
     friend traced guess_reciprocal_root(const traced& x) { return call("guess_reciprocal_root", x); }
     friend traced not_a_number(const traced&) { return of("baked_not_a_number()", binding::call); }
@@ -69,11 +71,6 @@ struct traced {
         return {call("binary_fraction", x), call("binary_exponent", x)};
     }
 };
-
-template <bool Larger, class T>
-traced<T> limit(traced<T> bound, traced<T> x) {
-    return traced<T>::call(Larger ? "at_least" : "at_most", bound, x);
-}
 
 }  // namespace netbake::generator
 

@@ -1,0 +1,37 @@
+// Floating-point numbers seen as their bits.
+#pragma once
+
+#include "vector.hpp"
+
+namespace netbake::kernels {
+inline namespace NETBAKE_TARGET {
+
+/// Unsigned integers with the size and the lanes of V.
+template <class V>
+using bits_of = vec<std::conditional_t<sizeof(lane<V>) == 4, std::uint32_t, std::uint64_t>, lanes_in<V>>;
+
+/// Like std::bit_cast, for C++17. It is a constant expression with GCC, Clang and MSVC.
+template <class To, class From>
+NETBAKE_INLINE constexpr To bit_cast(From from) noexcept {
+#if defined(__GNUC__) || defined(__clang__) || (defined(_MSC_VER) && _MSC_VER >= 1927)
+    return __builtin_bit_cast(To, from);
+#else
+    To to{};
+    std::memcpy(&to, &from, sizeof to);
+    return to;
+#endif
+}
+
+/// Returns x, which must be positive, without the history that -ffast-math would use to turn (a + b) - b into a.
+/// Clearing the sign bit does that in any compiler, and in constant evaluation. An empty asm does it for nothing.
+template <class V, class Bits = bits_of<V>>
+NETBAKE_INLINE constexpr V optimisation_barrier(V x) noexcept {
+#if NETBAKE_VECTOR_BYTES && defined(__SSE2__) && !defined(__clang__)
+    if constexpr (lanes_in<V> > 1) [&]() NETBAKE_INLINE { __asm__("" : "+v"(x)); }();
+    if constexpr (lanes_in<V> > 1) return x;
+#endif
+    return bit_cast<V>(bit_cast<Bits>(x) & (~lane<Bits>{} >> 1));
+}
+
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake::kernels
