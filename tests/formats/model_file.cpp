@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "model/layer_stack.hpp"
+#include "model/names.hpp"
 #include "model_file/json_reader.hpp"
 #include "model_file/json_writer.hpp"
 #include "support/failure.hpp"
@@ -162,7 +163,7 @@ TEST_CASE("a fault is named with its place") {
         {smallest_file, R"(, "activation": "purelin")", "", R"(layer 2 lacks the key "activation")"},
         {smallest_file, "tansig", "swish\\u001b", R"(layer 1: "activation" is "swish\x1b", but must be purelin,)"},
         {smallest_file, "tansig", "softmax", "layer 1 has softmax, which only the last layer may have"},
-        {smallest_file, "1,", R"(2, "new": 0,)", R"("version" is 2, but this netbake reads up to version 1)"},
+        {smallest_file, "1,", R"(3, "new": 0,)", R"("version" is 3, but this netbake reads up to version 2)"},
         {smallest_file, "netbake", "keras", "is not a netbake model"},
         {full_file, "input_scaling", "input_scale", R"(unknown key "input_scale")"},
         {full_file, "[0.2, 2, 2]", "[0.2]", R"("gain" has 1 number, but the network has 3 inputs)"},
@@ -188,6 +189,19 @@ TEST_CASE("a graph with every kind of step survives a round trip") {
     const model again = parse_json_model(text, "m.json");
     CHECK(format_json_model(again) == text);
     CHECK(evaluate(again.network, random_values(15, 1)) == evaluate(network, random_values(15, 1)));
+}
+
+TEST_CASE("every pairing is a step, and only those that version 1 lacks raise the version") {
+    for (const auto& [name, kind] : pairing_names) {
+        graph network(1);
+        const node_id three = network.add(constant_op{{3}}, {}, 1);
+        network.add(pairwise_op{kind}, {0, three}, 1);
+        const std::string text = format_json_model({network});
+        const bool is_old = kind == pairing::add || kind == pairing::multiply;
+        check_says(text, is_old ? R"("version": 1)" : R"("version": 2)");
+        const std::vector inputs{2.0, 3.0, 4.0};
+        CHECK(evaluate(parse(text).network, inputs) == evaluate(network, inputs));
+    }
 }
 
 TEST_CASE("a step that does not fit is refused with its place") {

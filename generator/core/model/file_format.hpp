@@ -7,7 +7,9 @@
 
 namespace netbake::generator {
 
-inline constexpr int model_file_version = 1;
+/// The latest version. Version 2 only adds steps and activations, so a file that uses none of them is still version 1.
+inline constexpr int model_file_version = 2;
+
 inline constexpr std::size_t model_file_size_limit = std::size_t{512} << 20U;
 inline constexpr std::size_t model_file_nesting_limit = 16;
 inline constexpr std::size_t model_file_key_limit = 1000;  ///< in one object

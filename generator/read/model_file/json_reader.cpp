@@ -22,7 +22,8 @@ void check_format(const field& root) {
         version.fail(fmt::format("is {}, but this netbake reads up to version {}", version.found(), model_file_version),
                      "use a later netbake");
     }
-    version.expect(version.value == model_file_version, std::to_string(model_file_version));
+    const bool is_known = version.value == 1 || version.value == model_file_version;
+    version.expect(is_known, fmt::format("1 or {}", model_file_version));
 }
 
 /// `reason` says where the number of inputs comes from.
@@ -144,7 +145,8 @@ node read_step(const field& step, const graph& before) {
         step.at("values").append_numbers(op.values, width, "");
         return {std::move(op), {}, width};
     }
-    const bool takes_two = kind == "add" || kind == "multiply" || kind == "join";
+    const bool is_pairing = std::ranges::count(pairing_names, kind, &named<pairing>::name) > 0;
+    const bool takes_two = is_pairing || kind == "join";
     const field of = step.at("of");
     of.expect_length(takes_two ? 2 : 1, "operand", fmt::format("{} takes {}", in_quotes(kind), takes_two ? 2 : 1));
     node result;
@@ -160,7 +162,7 @@ node read_step(const field& step, const graph& before) {
     if (kind == "join") return {join_op{}, result.operands, result.width + other};
     if (other != result.width)
         of.fail(fmt::format("have {} and {} values, but must have as many", result.width, other));
-    return {pairwise_op{kind == "add" ? pairing::add : pairing::multiply}, result.operands, other};
+    return {pairwise_op{choose(pairing_names, kind, step.place)}, result.operands, other};
 }
 
 graph read_steps(const field& root) {

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <span>
 
@@ -134,6 +136,28 @@ void add_steps(lines& members, graph network) {
                                    member("steps", block("[]", steps, 1))});
 }
 
+/// The activations, functions and pairings that version 1 has. The list never changes.
+constexpr auto names_in_version_1 = std::to_array<std::string_view>(
+    {"purelin",    "tansig",   "logsig",  "bipolar",     "relu",      "leaky_relu", "elu", "silu",
+     "gelu",       "softplus", "softmax", "clip",        "gelu_tanh", "exp",        "log", "sqrt",
+     "reciprocal", "erf",      "abs",     "log_softmax", "add",       "multiply"});
+
+bool is_in_version_1(const node& step) {
+    const auto is_listed = [](std::string_view name) { return std::ranges::count(names_in_version_1, name) > 0; };
+    if (const auto* const op = std::get_if<dense_op>(&step.op))
+        return is_listed(name_in(activation_names, op->function));
+    if (const auto* const op = std::get_if<activation_op>(&step.op))
+        return is_listed(name_in(activation_names, op->function));
+    if (const auto* const op = std::get_if<function_op>(&step.op)) return is_listed(name_in(function_names, op->kind));
+    if (const auto* const op = std::get_if<pairwise_op>(&step.op)) return is_listed(name_in(pairing_names, op->kind));
+    return true;
+}
+
+/// The earliest version that can hold the network, so that as many releases as possible can read the file.
+int version_for(const graph& network) {
+    return std::ranges::all_of(network.nodes, is_in_version_1) ? 1 : model_file_version;
+}
+
 }  // namespace
 
 std::string format_json_columns(const model& source) {
@@ -148,7 +172,7 @@ std::string format_json_model(const model& source) {
     lines members;
     const auto add = [&](std::string_view key, std::string_view value) { members.push_back(member(key, value)); };
     add("format", string_literal("netbake"));
-    add("version", std::to_string(model_file_version));
+    add("version", std::to_string(version_for(source.network)));
     add("precision", string_literal(name_in(precision_names, source.default_precision)));
     if (!source.inputs.empty()) add("inputs", format_columns(source.inputs));
     if (!source.outputs.empty()) add("outputs", format_columns(source.outputs));
