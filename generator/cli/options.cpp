@@ -15,11 +15,6 @@ namespace {
 
 constexpr auto task_names = std::to_array<named<task>>({{"regress", task::regress}, {"classify", task::classify}});
 
-std::string trimmed(std::string text) {
-    text.erase(text.find_last_not_of(' ') + 1);
-    return text.erase(0, text.find_first_not_of(' '));
-}
-
 /// Takes percentages, or fractions as the toolbox does.
 split_shares parse_split(std::string_view text) {
     std::vector<double> shares;
@@ -67,7 +62,7 @@ std::vector<std::string> split_list(std::string_view list) {
             items.back() += c;
         }
     }
-    std::ranges::transform(items, items.begin(), trimmed);
+    for (std::string& item : items) item = std::string(trimmed(item));
     return items;
 }
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "passes/simplify.hpp"
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 
 namespace netbake::generator {
 
@@ -34,7 +34,7 @@ model with_outputs(model whole, std::span<const std::string> wanted) {
 
 error no_such_output(const std::string& wanted, std::span<const std::string> names) {
     return error(fmt::format("there is no output {}, which --outputs names", in_quotes(wanted)),
-                 fmt::format("{}the outputs are {}", tables::suggestion(wanted, names), tables::listed(names)));
+                 fmt::format("{}the outputs are {}", suggestion(wanted, names), listed(names)));
 }
 
 }  // namespace netbake::generator

@@ -19,13 +19,8 @@ constexpr std::size_t depth_limit = 10 * layer_limit, written_depth_limit = laye
 constexpr std::size_t name_limit = 128;
 constexpr std::string_view blanks = " \t\r";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
+/// The first line of the text, without its line end.
+std::string_view first_line(std::string_view text) { return text.substr(0, text.find_first_of("\r\n")); }
 
 struct not_understood {};
 
@@ -83,11 +78,11 @@ private:
 
     /// Between lines that hold only %{ and %}, all is comment.
     void skip_comment() {
-        if (trimmed(text_.substr(line_start_, at_ - line_start_ + rest_of_line().size())) == "%{") {
+        if (trimmed(first_line(text_.substr(line_start_))) == "%{") {
             for (std::size_t open = 1; open > 0 && at_ < text_.size();) {
                 next_line();
-                if (trimmed(rest_of_line()) == "%{") ++open;
-                if (trimmed(rest_of_line()) == "%}") --open;
+                if (trimmed(first_line(rest())) == "%{") ++open;
+                if (trimmed(first_line(rest())) == "%}") --open;
             }
         }
         at_ += rest_of_line().size();
@@ -310,7 +305,7 @@ std::string m_file::place(position where) const { return fmt::format("{}:{}", na
 void m_file::refuse(position where) const {
     std::string_view line = text_;
     for (std::size_t n = 1; n < where.line; ++n) line.remove_prefix(line.find('\n') + 1);
-    const std::string shown = in_quotes(trimmed(line.substr(0, line.find('\n'))));
+    const std::string shown = in_quotes(trimmed(first_line(line)));
     if (where.helper.empty()) {
         throw error(fmt::format("{}: the statement {} is not understood", place(where), shown),
                     "netbake reads the file as genFunction wrote it; undo any edit, and look for a cut-off end");

@@ -11,7 +11,7 @@
 #include "passes/choose_outputs.hpp"
 #include "passes/recognise.hpp"
 #include "passes/simplify.hpp"
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 #include "support/read_file.hpp"
 #include "table/cell.hpp"
 
@@ -24,7 +24,7 @@ using name_list = std::vector<std::string>;
 std::string checked_name(std::string_view name) {
     if (name.size() > max_name_bytes)
         throw error(fmt::format("the name {} is longer than the limit of {} bytes", in_quotes(name), max_name_bytes));
-    if (!tables::composed(name)) throw error("the name of an output or a class is not UTF-8");
+    if (!composed(name)) throw error("the name of an output or a class is not UTF-8");
     return std::string(name);
 }
 
@@ -159,7 +159,7 @@ model import_file(const model_file& file, std::span<const std::string> wanted) {
         if (!wanted.empty() || branches.size() == 1) throw;
         throw error(failure.what(),
                     fmt::format("{}{}--outputs keeps only the branches that you need, of {}", failure.hint(),
-                                failure.hint().empty() ? "" : ". ", tables::listed(names_of(file, branches))));
+                                failure.hint().empty() ? "" : ". ", listed(names_of(file, branches))));
     }
 }
 

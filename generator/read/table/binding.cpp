@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 #include "table/class_column.hpp"
 #include "table/rows.hpp"
 #include "table/target_place.hpp"

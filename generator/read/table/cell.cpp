@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 
 namespace netbake::generator::tables {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 
 namespace netbake::generator::tables {
 

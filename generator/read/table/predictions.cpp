@@ -12,7 +12,7 @@
 #include <fmt/format.h>
 
 #include "support/json_text.hpp"
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 #include "table/binding.hpp"
 #include "table/json_predictions.hpp"
 #include "table/rows.hpp"

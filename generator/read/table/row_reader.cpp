@@ -5,7 +5,7 @@
 
 #include <csv.h>
 
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 #include "table/limits.hpp"
 
 namespace netbake::generator::tables {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 #include "table/limits.hpp"
 
 namespace netbake::generator::tables {

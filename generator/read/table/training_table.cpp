@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 #include "table/category_list.hpp"
 #include "table/cell.hpp"
 #include "table/class_column.hpp"

@@ -9,16 +9,7 @@
 
 #include "support/text.hpp"
 
-namespace netbake::generator::tables {
-
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-constexpr std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-    return text;
-}
+namespace netbake::generator {
 
 /// The text with each accent joined to its letter, or nothing where it is not UTF-8.
 std::optional<std::string> composed(std::string_view text);
@@ -32,4 +23,4 @@ std::string listed(std::span<const std::string> names);
 /// `did you mean "x"? ` where one of the names is close to the wanted one, or else nothing.
 std::string suggestion(std::string_view wanted, std::span<const std::string> names);
 
-}  // namespace netbake::generator::tables
+}  // namespace netbake::generator

@@ -1,4 +1,4 @@
-#include "support/names.hpp"
+#include "support/name_matching.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
-namespace netbake::generator::tables {
+namespace netbake::generator {
 namespace {
 
 constexpr std::size_t longest_compared = 60;
@@ -77,4 +77,4 @@ std::string suggestion(std::string_view wanted, std::span<const std::string> nam
     return closest ? fmt::format("did you mean {}? ", in_quotes(*closest)) : "";
 }
 
-}  // namespace netbake::generator::tables
+}  // namespace netbake::generator
