@@ -2,7 +2,7 @@
 #include <limits>
 
 #include <fmt/format.h>
-#include <netbake/generator.hpp>
+#include <netbake/generator/typed_file.hpp>
 
 #include "formats.hpp"
 #include "model/layer_stack.hpp"
@@ -66,7 +66,7 @@ void check_magnitudes(const layer_stack& stack, bool is_float) {
     }
 }
 
-std::vector<double> parameters_for(detail::network_type type, const model& source) {
+std::vector<double> parameters_for(typed_file::network_type type, const model& source) {
     layer_stack stack = to_layer_stack(source.network);
     const std::string in_file = typed_layers(stack.layers);
     const std::string declared = typed_layers(type.layers);
@@ -88,7 +88,7 @@ std::vector<double> parameters_for(detail::network_type type, const model& sourc
 }  // namespace
 }  // namespace netbake::generator
 
-namespace netbake::detail {
+namespace netbake::typed_file {
 
 void write_parameters(network_type type, std::vector<double> parameters, const std::filesystem::path& file,
                       const std::string& name) {
@@ -110,4 +110,4 @@ std::vector<double> read_parameters(network_type type, const std::filesystem::pa
     }
 }
 
-}  // namespace netbake::detail
+}  // namespace netbake::typed_file
