@@ -13,7 +13,7 @@ if(NETBAKE_BUILD_GENERATOR)
     set_target_properties(netbake_generator PROPERTIES EXPORT_NAME generator)
     set_target_properties(netbake PROPERTIES EXPORT_NAME tool)
     install(TARGETS netbake_generator netbake EXPORT netbake)
-    install(DIRECTORY generator/api/include/ TYPE INCLUDE)
+    install(DIRECTORY generator/api/include/ generator/core/include/ TYPE INCLUDE)
 endif()
 install(EXPORT netbake NAMESPACE netbake:: FILE netbake-targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/netbake-config.cmake cmake/add_model.cmake cmake/dependencies.cmake cmake/write_depfile.cmake

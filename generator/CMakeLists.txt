@@ -3,7 +3,8 @@
 
 add_library(netbake_generator STATIC)
 add_library(netbake::generator ALIAS netbake_generator)
-target_include_directories(netbake_generator PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api/include>)
+target_include_directories(netbake_generator PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/api/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/core/include>)
 target_link_libraries(netbake_generator PUBLIC netbake::netbake PRIVATE netbake::dependencies)
 
 # Tests and benchmarks look inside every folder.
@@ -16,7 +17,7 @@ function(add_generator_folder name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "/engine/variant\\.cpp$")
     add_library(netbake_${name} OBJECT ${sources})
-    target_include_directories(netbake_${name} PRIVATE ${name} ${folder_SEES})
+    target_include_directories(netbake_${name} PRIVATE ${name} ${folder_SEES} core/include)
     target_link_libraries(netbake_${name} PRIVATE netbake::netbake netbake::dependencies nlohmann_json::nlohmann_json)
     target_compile_definitions(netbake_${name} PRIVATE NETBAKE_VERSION="${PROJECT_VERSION}")
     # A fused multiply-add rounds differently, and one model must give one header on every processor.

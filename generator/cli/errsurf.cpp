@@ -276,7 +276,7 @@ error_surface survey(const errsurf_arguments& arguments) {
     const std::size_t steps = arguments.trainer.epochs ? parse_count(*arguments.trainer.epochs, "--epochs", 0) : 200;
 
     landscape land(arguments, std::max<std::size_t>(columns * rows, 1000));
-    error_surface surface{land.title, land.measure(), {}, {}};
+    error_surface surface{land.title, land.measure()};
     if (arguments.model) surface.present = point{*land.x.value, *land.y.value};
     surface.note = fmt::format("The {} {}.", land.measure(), land.describe_rows());
 

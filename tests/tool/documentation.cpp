@@ -49,8 +49,8 @@ TEST_CASE("the C++ in the documentation compiles") {
     CHECK(samples > 10);
     const command_result result =
         compile(user, includes + code,
-                "-std=c++20 -fsyntax-only -I" + shell_word(NETBAKE_SOURCE_DIR "/generator/api/include") + ' ' +
-                    library_include_flags());
+                "-std=c++20 -fsyntax-only -I" + shell_word(NETBAKE_SOURCE_DIR "/generator/api/include") + " -I" +
+                    shell_word(NETBAKE_SOURCE_DIR "/generator/core/include") + ' ' + library_include_flags());
     INFO(result.err.substr(0, 3000));
     CHECK(result.succeeded());
 }

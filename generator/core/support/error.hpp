@@ -1,21 +1,5 @@
 #pragma once
 
-#include <stdexcept>
-#include <string>
-#include <utility>
+/// `error`, the one exception that the generator throws. Callers of the API catch it, so its header is installed.
 
-namespace netbake::generator {
-
-/// A failure that the user can act on. The message says where and why; the hint says what to do next.
-class error : public std::runtime_error {
-public:
-    explicit error(const std::string& message, std::string hint = {})
-        : std::runtime_error(message), hint_(std::move(hint)) {}
-
-    const std::string& hint() const noexcept { return hint_; }
-
-private:
-    std::string hint_;
-};
-
-}  // namespace netbake::generator
+#include <netbake/generator/error.hpp>

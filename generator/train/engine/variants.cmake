@@ -1,7 +1,7 @@
 # Builds engine/variant.cpp once for each instruction set, so that one binary is fast on every processor.
 function(add_engine_variant name)
     add_library(netbake_${name}_engine OBJECT train/engine/variant.cpp)
-    target_include_directories(netbake_${name}_engine PRIVATE core train)
+    target_include_directories(netbake_${name}_engine PRIVATE core core/include train)
     target_link_libraries(netbake_${name}_engine PRIVATE netbake::netbake)
     target_compile_definitions(netbake_${name}_engine PRIVATE NETBAKE_ENGINE_VARIANT=${name}_engine)
     target_compile_options(netbake_${name}_engine PRIVATE -fno-math-errno $<$<BOOL:${NETBAKE_SANITIZE}>:-O1> ${ARGN})

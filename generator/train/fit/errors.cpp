@@ -55,10 +55,14 @@ output_errors column_errors(std::span<const double> outputs, sample_rows rows, s
 }  // namespace
 
 model_errors measure_errors(const model& fitted, sample_rows rows) {
+    if (rows.count == 0) return {};
+    const std::span<const double> inputs(rows.inputs, rows.count * fitted.network.input_count());
+    return measure_errors(fitted, evaluate(fitted.network, inputs), rows);
+}
+
+model_errors measure_errors(const model& fitted, std::span<const double> outputs, sample_rows rows) {
     model_errors errors{.rows = rows.count};
     if (rows.count == 0) return errors;
-    const std::vector<double> outputs =
-        evaluate(fitted.network, {rows.inputs, rows.count * fitted.network.input_count()});
     if (fitted.is_classifier()) {
         errors.classes = {accuracy(outputs, rows), mean_cross_entropy(outputs, rows)};
         return errors;

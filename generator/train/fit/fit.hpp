@@ -35,11 +35,6 @@ struct fit_options {
     training_control control{};
 };
 
-struct split_errors {
-    std::string_view name;
-    model_errors errors;
-};
-
 struct fit_result {
     model trained;
     training_plan plan;

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <netbake/generator/measures.hpp>
 #include <netbake/layer_shape.hpp>
 
 namespace netbake::generator {
@@ -23,11 +24,6 @@ std::string shortened(std::string_view text, std::size_t letters);
 
 /// Roughly, in pixels.
 double text_width(std::string_view text);
-
-struct point {
-    double x = 0;
-    double y = 0;
-};
 
 using colour = std::string_view;
 inline constexpr colour ink = "#1c2430", muted = "#5d6775", faint = "#e3e7ec", paper = "#ffffff";
