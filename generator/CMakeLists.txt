@@ -27,7 +27,7 @@ function(add_generator_folder name)
 endfunction()
 
 add_generator_folder(core SEES train)  # TEMPORARY: train
-add_generator_folder(read SEES core compile)  # TEMPORARY: compile
+add_generator_folder(read SEES core)
 add_generator_folder(train SEES core)
 add_generator_folder(compile SEES core write)  # TEMPORARY: write
 add_generator_folder(write SEES core train compile)

@@ -14,6 +14,7 @@
 #include "onnx/side_files.hpp"
 #include "onnx_file/writer.hpp"
 #include "passes/choose_outputs.hpp"
+#include "passes/tidy_import.hpp"
 #include "support/error.hpp"
 #include "support/read_file.hpp"
 #include "support/text.hpp"
@@ -23,16 +24,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-model load_json(const fs::path& file) {
-    return parse_json_model(read_file(file, model_file_size_limit), file.string());
+model load_onnx(const fs::path& file, std::span<const std::string> outputs) {
+    // The reader is told the outputs, since a file may be readable only without its other branches.
+    onnx_translation read = read_onnx_model(file, outputs);
+    return tidy_import(std::move(read.translated), read.wanted_columns);
 }
 
-model load_matlab_function(const fs::path& file) {
-    return matlab::parse_function(read_file(file, matlab::size_limit), file.string());
+model load_json(const fs::path& file, std::span<const std::string> outputs) {
+    return with_outputs(parse_json_model(read_file(file, model_file_size_limit), file.string()), outputs);
 }
 
-model load_matlab_network(const fs::path& file) {
-    return matlab::parse_saved_network(read_file(file, matlab::size_limit), file.string());
+model load_matlab_function(const fs::path& file, std::span<const std::string> outputs) {
+    return tidy_import(matlab::parse_function(read_file(file, matlab::size_limit), file.string()), outputs);
+}
+
+model load_matlab_network(const fs::path& file, std::span<const std::string> outputs) {
+    return tidy_import(matlab::parse_saved_network(read_file(file, matlab::size_limit), file.string()), outputs);
 }
 
 emitted_source render_json(const model& source, const fs::path&, const save_options& options) {
@@ -76,7 +83,7 @@ emitted_source render_picture(const model& source, const fs::path&, const save_o
 /// A format that can only be read, or only be written, leaves the other function null.
 struct file_format {
     std::string_view extension;
-    model (*load)(const fs::path&);
+    model (*load)(const fs::path&, std::span<const std::string> outputs);
     emitted_source (*render)(const model&, const fs::path&, const save_options&);
 };
 
@@ -106,9 +113,7 @@ auto renderer_for(const fs::path& file) { return function_for(file, &file_format
 
 model load_model(const fs::path& file, std::span<const std::string> outputs) {
     const auto load = function_for(file, &file_format::load, "a model file");
-    // An ONNX file may be readable only once its other branches are gone.
-    if (load == load_onnx) return load_onnx_outputs(file, outputs);
-    return outputs.empty() ? load(file) : with_outputs(load(file), outputs);
+    return load(file, outputs);
 }
 
 std::vector<fs::path> files_of_model(const fs::path& file) {

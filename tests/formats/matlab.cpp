@@ -9,6 +9,7 @@
 #include "formats.hpp"
 #include "matlab/matlab.hpp"
 #include "model/layer_stack.hpp"
+#include "passes/tidy_import.hpp"
 #include "support/error.hpp"
 #include "support/failure.hpp"
 
@@ -31,8 +32,8 @@ string replaced(string text, std::string_view old, std::string_view with) {
     return text.replace(text.find(old), old.size(), with);
 }
 
-model from_m(const string& text) { return matlab::parse_function(text, "n.m"); }
-model from_mat(const string& bytes) { return matlab::parse_saved_network(bytes, "n.mat"); }
+model from_m(const string& text) { return tidy_import(matlab::parse_function(text, "n.m")); }
+model from_mat(const string& bytes) { return tidy_import(matlab::parse_saved_network(bytes, "n.mat")); }
 
 string refusal(model (*read)(const string&), const string& file) {
     try {

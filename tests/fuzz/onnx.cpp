@@ -8,7 +8,8 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace netbake::generator;
     try {
-        const graph network = parse_onnx_model({reinterpret_cast<const char*>(data), size}, "no folder/m.onnx").network;
+        const graph network =
+            parse_onnx_model({reinterpret_cast<const char*>(data), size}, "no folder/m.onnx").translated.network;
         evaluate(network, std::vector(network.input_count(), 0.5));
     } catch (const error&) {
         return 0;

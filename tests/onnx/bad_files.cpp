@@ -53,9 +53,10 @@ TEST_CASE("models that are out of scope are refused by node") {
                                      {"runtime_weights", R"("/0/Gemm" (Gemm): its weights)"},
                                      {"random_sampling", R"("/3/RandomNormalLike" (RandomNormalLike))"},
                                      {"random_forest", R"("TreeEnsembleRegressor" (TreeEnsembleRegressor))"}})
-        check_says(
-            failure_of([&, name = file] { load_onnx(folder_of_tests / "refused" / (name + std::string(".onnx"))); }),
-            node);
+        check_says(failure_of([&, name = file] {
+                       read_onnx_model(folder_of_tests / "refused" / (name + std::string(".onnx")));
+                   }),
+                   node);
 }
 
 TEST_CASE("what is not understood, mixes rows or makes no sense is refused") {
@@ -107,7 +108,7 @@ TEST_CASE("a small file cannot make a large job") {
 
     const scratch_folder folder;
     fs::resize_file(folder.write("m.onnx", ""), std::size_t{129} << 20);
-    check_says(failure_of([&] { load_onnx(folder / "m.onnx"); }), "limit of 128.0 MiB");
+    check_says(failure_of([&] { read_onnx_model(folder / "m.onnx"); }), "limit of 128.0 MiB");
 }
 
 TEST_CASE("a file that is cut off anywhere is refused") {
@@ -125,7 +126,7 @@ TEST_CASE("a side file is read only whole, and only from the model's folder") {
     const fs::path outside = folder.write("other.data", bytes), file = folder / "model/m.onnx";
     fs::create_symlink(outside, folder / "model/link.data");
 
-    CHECK(evaluate(parse_onnx_model(with_side_file("w.data", "4"), file).network, std::vector{1.0, 0.0}) ==
+    CHECK(evaluate(parse_onnx_model(with_side_file("w.data", "4"), file).translated.network, std::vector{1.0, 0.0}) ==
           std::vector{5.0, 6.0});
     check_says(refusal_of(with_side_file("none.data"), file), R"("none.data", which is missing)");
     check_says(refusal_of(with_side_file("w.data", "8"), file), R"("w.data", which has 20 bytes)");

@@ -32,7 +32,7 @@ TEST_CASE("operators agree with ONNX Runtime") {
         const values expected{std::istream_iterator<double>(numbers), {}};
         const std::string bytes = onnx_bytes(text.substr(text.find(' ')), std::stoi(text));
         const std::string refusal = failure_of([&] {
-            const graph network = parse_onnx_model(bytes, "m.onnx").network;
+            const graph network = tidy_import(parse_onnx_model(bytes, "m.onnx").translated).network;
             values x(network.input_count());
             for (std::size_t k = 0; k < x.size(); ++k) x[k] = static_cast<double>((7 * k + 2) % 13) * 0.75 - 4.5;
             CHECK(largest_difference(evaluate(network, x), expected) < 1e-5);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "onnx/reader.hpp"
+#include "passes/tidy_import.hpp"
 
 namespace onnx {
 class ModelProto;
@@ -17,7 +18,8 @@ namespace netbake::testing {
 std::string onnx_bytes(const std::string& text, int opset = 18, void (*edit)(onnx::ModelProto&) = nullptr);
 
 inline generator::model imported(const std::string& text, const std::vector<std::string>& outputs = {}) {
-    return generator::parse_onnx_model(onnx_bytes(text), "m.onnx", outputs);
+    const auto read = generator::parse_onnx_model(onnx_bytes(text), "m.onnx", outputs);
+    return generator::tidy_import(read.translated, read.wanted_columns);
 }
 
 }  // namespace netbake::testing

@@ -102,7 +102,7 @@ TEST_CASE("a row with a missing input keeps its place") {
     CHECK(predict(pump(), "flow,rpm\n1,2\nNA,2\n3,\n3,4\n", &notes) == "head\n21\nNaN\nNaN\n43\n");
     CHECK(contains(joined(notes), "2 rows with a missing value"));
     CHECK(predict(linear(1, {2}), "x\n1\n\"\"\n3\n") == "y1\n2\nNaN\n6\n");
-    CHECK(predict(classifier({"u", "v"}), "a,b\n1,?\n") == "p_u,p_v,kind\nNaN,NaN,\n");
+    CHECK(predict(classifier({"u", "v"}), "a,b\n1,?\n") == "score_u,score_v,kind\nNaN,NaN,\n");
 
     const auto rows = [](auto row) { return rows_of(5000, row); };
     const std::string text = "flow,rpm\n" + rows([](int i) { return i % 7 ? fmt::format("{},0\n", i) : "?,0\n"; });
@@ -115,9 +115,9 @@ TEST_CASE("numbers are written in their shortest exact form") {
 
 TEST_CASE("a classifier gives each probability and then the label, as text") {
     const char* text = "a,b\n0.75,0.25\n0.25,0.75\n";
-    CHECK(predict(classifier({"-1", "7"}), text) == "p_-1,p_7,kind\n0.75,0.25,-1\n0.25,0.75,7\n");
+    CHECK(predict(classifier({"-1", "7"}), text) == "score_-1,score_7,kind\n0.75,0.25,-1\n0.25,0.75,7\n");
     CHECK(predict(classifier({"=1+1", "x,\"y\""}), text) ==
-          "p_=1+1,\"p_x,\"\"y\"\"\",kind\n0.75,0.25,'=1+1\n0.25,0.75,\"x,\"\"y\"\"\"\n");
+          "score_=1+1,\"score_x,\"\"y\"\"\",kind\n0.75,0.25,'=1+1\n0.25,0.75,\"x,\"\"y\"\"\"\n");
     CHECK(predict(linear(1, {1, 1}, {}, {{"@sum\x1b"}, {"a\nb"}}), "1\n") == "'@sum\\x1b,\"a\nb\"\n1,1\n");
 }
 

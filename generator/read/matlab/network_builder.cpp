@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "matlab/matlab.hpp"
-#include "passes/simplify.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -252,7 +251,7 @@ model network_builder::finish(std::span<const wire> outputs, const std::string& 
         all = add(join_op{}, {picked(all, place), picked(next, place)}, all.width() + next.width(), place);
     add(pick_op{all.rows}, {all.node}, all.width(), place);  // a graph's output is its last node
     drop_unread_nodes(network_);
-    result.network = into_layers(std::move(network_));
+    result.network = std::move(network_);
     return result;
 }
 

@@ -6,11 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "model/output_names.hpp"
 #include "model_file/json_reader.hpp"
 #include "onnx/interpreter.hpp"
-#include "passes/choose_outputs.hpp"
-#include "passes/recognise.hpp"
-#include "passes/simplify.hpp"
 #include "support/name_matching.hpp"
 #include "support/read_file.hpp"
 #include "table/cell.hpp"
@@ -51,7 +49,8 @@ std::vector<value_id> branches_for(const model_file& file, std::span<const std::
         auto found = std::ranges::find(names, name);
         const std::string stem = name.substr(0, name.rfind('_'));
         if (found == names.end() && stem != "p") found = std::ranges::find(names, stem);
-        if (found == names.end() && name.starts_with("p_")) return file.outputs;  // a probability
+        if (found == names.end() && (name.starts_with(probability_prefix) || name.starts_with(score_prefix)))
+            return file.outputs;  // a probability
         if (found == names.end()) throw no_such_output(name, names);
         const value_id id = file.outputs[static_cast<std::size_t>(found - names.begin())];
         if (std::ranges::count(branches, id) == 0) branches.push_back(id);
@@ -113,21 +112,22 @@ node_id describe_outputs(interpretation& run, const name_list& names, model& res
     return joined;
 }
 
-graph ending_at(graph network, node_id output, precision number_type) {
+graph ending_at(graph network, node_id output) {
     network.nodes.resize(output + 1);
     if (output == 0) network.append(activation_op{}, network.input_count());
     drop_unread_nodes(network);
-    return recognise_two_classes(into_layers(recognise_functions(std::move(network), number_type)));
+    return network;
 }
 
-model import_outputs(const model_file& file, std::span<const value_id> branches, std::span<const std::string> wanted) {
+onnx_translation import_outputs(const model_file& file, std::span<const value_id> branches,
+                                std::span<const std::string> wanted) {
     const name_list names = names_of(file, branches);
     interpretation run = interpret(file, branches);
     model result{graph{}};
     const node_id output = describe_outputs(run, names, result);
-    result.network = ending_at(std::move(run.make.network), output, run.number_type);
+    result.network = ending_at(std::move(run.make.network), output);
     result.default_precision = run.number_type;
-    if (wanted.empty() || std::ranges::equal(wanted, names)) return result;
+    if (wanted.empty() || std::ranges::equal(wanted, names)) return {std::move(result)};
 
     name_list columns;
     for (const std::string& name : wanted) {
@@ -138,19 +138,19 @@ model import_outputs(const model_file& file, std::span<const value_id> branches,
             for (const column& each : columns_of(name, run.outputs[place])) columns.push_back(each.name);
         }
     }
-    return with_outputs(std::move(result), columns);
+    return {std::move(result), columns};
 }
 
 /// A file that netbake wrote knows its columns.
-model import_own_file(const model_file& file, std::span<const std::string> wanted) {
-    model result = import_outputs(file, branches_for(file, {}), {});
+onnx_translation import_own_file(const model_file& file, std::span<const std::string> wanted) {
+    model result = import_outputs(file, branches_for(file, {}), {}).translated;
     result.outputs.clear();
     parse_json_columns(file.metadata.at(columns_metadata_key), "the metadata " + in_quotes(columns_metadata_key),
                        result);
-    return with_outputs(std::move(result), wanted);
+    return {std::move(result), {wanted.begin(), wanted.end()}};
 }
 
-model import_file(const model_file& file, std::span<const std::string> wanted) {
+onnx_translation import_file(const model_file& file, std::span<const std::string> wanted) {
     if (file.metadata.contains(columns_metadata_key)) return import_own_file(file, wanted);
     const std::vector<value_id> branches = branches_for(file, wanted);
     try {
@@ -166,8 +166,8 @@ model import_file(const model_file& file, std::span<const std::string> wanted) {
 }  // namespace
 }  // namespace importing
 
-model parse_onnx_model(std::string_view bytes, const std::filesystem::path& file,
-                       std::span<const std::string> outputs) {
+onnx_translation parse_onnx_model(std::string_view bytes, const std::filesystem::path& file,
+                                  std::span<const std::string> outputs) {
     try {
         return importing::import_file(importing::parse_file(bytes, std::filesystem::absolute(file).parent_path()),
                                       outputs);
@@ -176,7 +176,7 @@ model parse_onnx_model(std::string_view bytes, const std::filesystem::path& file
     }
 }
 
-model load_onnx_outputs(const std::filesystem::path& file, std::span<const std::string> outputs) {
+onnx_translation read_onnx_model(const std::filesystem::path& file, std::span<const std::string> outputs) {
     return parse_onnx_model(read_file(file, importing::max_file_bytes), file, outputs);
 }
 

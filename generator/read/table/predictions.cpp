@@ -11,6 +11,7 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include "model/output_names.hpp"
 #include "support/json_text.hpp"
 #include "support/name_matching.hpp"
 #include "table/binding.hpp"
@@ -76,7 +77,7 @@ public:
           text_(form.before_names) {
         for (const column& output : output_columns(known)) {
             for (const std::string& label : output.categories) {
-                text_ += form.quote("p_" + label) + ',';
+                text_ += form.quote(std::string(class_column_prefix(known)) + label) + ',';
                 labels_.push_back(form.quote(label));
             }
             text_ += form.quote(output.name) + ',';
