@@ -58,7 +58,7 @@ void workshop::order(const network_case& subject, const recipe& contender) {
     std::string layers;
     for (const layer_shape& layer : subject.stack.layers) {
         layers += fmt::format("{{{},{},netbake::activation::{}}},", layer.inputs, layer.neurons,
-                              name_in(activation_names, layer.function));
+                              generator::facts_of(layer.function).identifier);
     }
     std::string source;
     for (const char c : fs::absolute(contender.source).string()) source += c == ' ' ? "$ " : std::string(1, c);

@@ -1,35 +1,66 @@
+// The activations as types, such as the `tansig` of `dense<4, tansig>`, and the way from each to its formula and its
+// facts. All of it follows from activation_list.hpp.
 #pragma once
 
-#include <boost/hana/at.hpp>
-#include <boost/hana/basic_tuple.hpp>
 #include <concepts>
+#include <cstddef>
+#include <type_traits>
 
-#include "kernels/activations.hpp"
+#include "function_facts.hpp"
 #include "layer_shape.hpp"
+
+#define NETBAKE_INCLUDE_DEFINITIONS
+#include "activation_list.hpp"
+#undef NETBAKE_INCLUDE_DEFINITIONS
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
 
 namespace detail {
 
-/// The formula for each `activation`, in its order. Softmax is no formula of one value: it follows a linear layer.
-template <class T>
-using formulas =
-    boost::hana::basic_tuple<kernels::purelin,
-                             std::conditional_t<sizeof(T) == 4, kernels::float_tansig, kernels::tansig>,
-                             kernels::logsig, kernels::bipolar, kernels::relu, kernels::leaky_relu, kernels::elu,
-                             kernels::silu, kernels::gelu, kernels::softplus, kernels::purelin>;
+/// The formula that a definition gives for numbers of type T.
+template <class T, class Definition>
+using formula_in =
+    typename std::conditional_t<sizeof(T) == 4 && !Definition::float_formula.name.empty(),
+                                decltype(Definition::float_formula), decltype(Definition::formula)>::type;
 
+template <activation Kind>
+struct definition_of;
+
+#define NETBAKE_DEFINITION(name) \
+    template <>                  \
+    struct definition_of<activation::name> : definitions::name {};
+NETBAKE_EACH_ACTIVATION(NETBAKE_DEFINITION)
+#undef NETBAKE_DEFINITION
+
+/// Softmax is no function of one value. Its formula is the identity, and its layer's kernel does the rest.
 template <class T, activation Kind>
-using formula = std::remove_cvref_t<decltype(boost::hana::at_c<static_cast<std::size_t>(Kind)>(formulas<T>{}))>;
+using formula = formula_in<T, definition_of<Kind>>;
+
+/// Calls f with the definition of an activation that is known only at run time.
+template <class F>
+constexpr decltype(auto) with_definition(activation kind, F f) {
+    switch (kind) {
+#define NETBAKE_CASE(name) \
+    case activation::name: return f(definitions::name{});
+        NETBAKE_EACH_ACTIVATION(NETBAKE_CASE)
+#undef NETBAKE_CASE
+    }
+    return f(definitions::purelin{});  // not reached
+}
 
 /// Calls f with the formula of an activation that is known only at run time.
-template <class T, activation Candidate = activation::purelin, class F>
+template <class T, class F>
 constexpr decltype(auto) with_formula(activation kind, F f) {
-    if constexpr (Candidate != activation::softmax) {
-        if (kind != Candidate) return with_formula<T, activation{static_cast<int>(Candidate) + 1}>(kind, f);
-    }
-    return f(formula<T, Candidate>{});
+    return with_definition(kind, [&]<class Definition>(Definition) { return f(formula_in<T, Definition>{}); });
+}
+
+#define NETBAKE_FACTS(name) facts_in<definitions::name>(#name),
+inline constexpr function_facts facts_by_activation[] = {NETBAKE_EACH_ACTIVATION(NETBAKE_FACTS)};
+#undef NETBAKE_FACTS
+
+constexpr const function_facts& activation_facts(activation kind) noexcept {
+    return facts_by_activation[static_cast<std::size_t>(kind)];
 }
 
 }  // namespace detail
@@ -40,23 +71,16 @@ struct activation_function {
     static constexpr activation kind = Kind;
 
     template <std::floating_point T>
-        requires(Kind != activation::softmax)
+        requires(!detail::activation_facts(Kind).takes_whole_row)
     constexpr T operator()(T net_input) const noexcept {
         return detail::formula<T, Kind>{}.value(net_input);
     }
 };
 
-using purelin = activation_function<activation::purelin>;
-using tansig = activation_function<activation::tansig>;
-using logsig = activation_function<activation::logsig>;
-using bipolar = activation_function<activation::bipolar>;
-using relu = activation_function<activation::relu>;
-using leaky_relu = activation_function<activation::leaky_relu>;
-using elu = activation_function<activation::elu>;
-using silu = activation_function<activation::silu>;
-using gelu = activation_function<activation::gelu>;
-using softplus = activation_function<activation::softplus>;
-using softmax = activation_function<activation::softmax>;
+// One type for each activation: purelin, tansig, logsig and so on.
+#define NETBAKE_TYPE(name) using name = activation_function<activation::name>;
+NETBAKE_EACH_ACTIVATION(NETBAKE_TYPE)
+#undef NETBAKE_TYPE
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake

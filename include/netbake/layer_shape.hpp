@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <span>
 
-namespace netbake {
+#include "activation_enum.hpp"
 
-enum class activation { purelin, tansig, logsig, bipolar, relu, leaky_relu, elu, silu, gelu, softplus, softmax };
+namespace netbake {
 
 /// A dense layer without its values. Its parameters are one row of weights for each neuron, then the biases.
 struct layer_shape {

@@ -28,10 +28,11 @@ graph draw_network(std::size_t least_width, std::size_t most_width) {
     std::vector<layer_choice> layers;
     for (std::size_t hidden = draw(1, 2); hidden > 0; --hidden) {
         // ReLU has kernels of its own.
-        const auto function = draw(0, 2) == 0 ? activation::relu : static_cast<activation>(draw(1, 9));
+        const activation drawn = all_activations.at(draw(1, all_activations.size() - 1));
+        const auto function = draw(0, 2) == 0 || drawn == activation::softmax ? activation::relu : drawn;
         layers.push_back({draw(least_width, most_width), function, draw(0, 3) != 0});
     }
-    layers.push_back({draw(1, 19), static_cast<activation>(draw(0, 10))});
+    layers.push_back({draw(1, 19), all_activations.at(draw(0, all_activations.size() - 1))});
     return with_random_layers(network, layers);
 }
 

@@ -35,7 +35,7 @@ TEST_CASE("the looser the tolerance, the more is traded, and without one nothing
 }
 
 TEST_CASE("rough activations stay within 0.003, and bounded ones within their bounds") {
-    for (const auto& [word, function] : std::span(activation_names).first(10)) {
+    for (const activation function : all_activations) {
         if (!has_rough_form(function)) continue;
         std::vector<double> x{-1e10, 1e10};
         for (int k = -2000; k <= 2000; ++k) x.push_back(k / 100.0);

@@ -40,7 +40,7 @@ TEST_CASE("C matches the reference for every activation and many sizes of tile")
     graph network(3);
     network.append(affine_op{{70, 0, -9}, {0.01, 1, 0.2}, {0.5, 0, -1}}, 3);
     std::size_t neurons = 1;
-    for (const auto& [name, function] : std::span(activation_names).subspan(1, 10))
+    for (const activation function : all_activations)
         network = with_random_layers(network, {{neurons = (neurons * 7 + 4) % 27 + 2, function, neurons % 3 != 0}});
     check_with_jacobian(network, {host_c, m4, {"gcc -O3 -ffast-math " + strict_c}});
     check_with_jacobian(network, {{"gcc -std=c99"}}, precision::f64);

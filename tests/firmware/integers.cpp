@@ -43,7 +43,7 @@ TEST_CASE("integers give the same bits on every target and in the tool") {
 }
 
 TEST_CASE("every activation keeps its accuracy in integers") {
-    for (const auto& [name, function] : std::span(activation_names).first(11)) {
+    for (const activation function : all_activations) {
         const model source = with_unit_ranges(with_random_layers(
             graph(6), {{20, function == activation::softmax ? activation::relu : function}, {3, function}}));
         const std::vector<double> x = random_values(600, 9), exact = reference_outputs(source.network, x);

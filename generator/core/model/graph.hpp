@@ -8,6 +8,7 @@
 
 #include <netbake/layer_shape.hpp>
 
+#include "model/functions.hpp"
 #include "model/precision.hpp"
 #include "model/shortcuts.hpp"
 
@@ -45,8 +46,6 @@ struct activation_op {
     activation function = activation::purelin;
     std::optional<double> alpha{};
 };
-
-enum class function { clip, gelu_tanh, exp, log, sqrt, reciprocal, erf, abs, log_softmax };
 
 /// A function that imported models use, and that training does not.
 struct function_op {

@@ -60,9 +60,8 @@ std::string layer_sizes(std::span<const layer_shape> layers) {
 std::string typed_layers(std::span<const layer_shape> layers, std::string_view prefix) {
     std::string text = fmt::format("{}input<{}>", prefix, layers.front().inputs);
     for (const layer_shape& layer : layers) {
-        text +=
-            fmt::format(", {0}dense<{1}, {0}{2}{3}>", prefix, layer.neurons, name_in(activation_names, layer.function),
-                        layer.has_bias ? "" : fmt::format(", {}no_bias", prefix));
+        text += fmt::format(", {0}dense<{1}, {0}{2}{3}>", prefix, layer.neurons, facts_of(layer.function).identifier,
+                            layer.has_bias ? "" : fmt::format(", {}no_bias", prefix));
     }
     return text;
 }

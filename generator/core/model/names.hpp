@@ -1,42 +1,34 @@
+// What functions and precisions are called in files and options. Use these tables with `choose` and `name_in`.
 #pragma once
 
-/// What activations and precisions are called in files and flags. Use with `choose` and `name_in`.
-
+#include <algorithm>
 #include <array>
+#include <cstddef>
+#include <iterator>
 
+#include "model/formulas.hpp"
 #include "model/model.hpp"
 #include "support/choices.hpp"
 
 namespace netbake::generator {
 
-inline constexpr auto activation_names = std::to_array<named<activation>>({
-    {"purelin", activation::purelin},
-    {"tansig", activation::tansig},
-    {"logsig", activation::logsig},
-    {"bipolar", activation::bipolar},
-    {"relu", activation::relu},
-    {"leaky_relu", activation::leaky_relu},
-    {"elu", activation::elu},
-    {"silu", activation::silu},
-    {"gelu", activation::gelu},
-    {"softplus", activation::softplus},
-    {"softmax", activation::softmax},
-    {"linear", activation::purelin},
-    {"tanh", activation::tansig},
-    {"sigmoid", activation::logsig},
-});
+/// The name of each function in the order of its enum, and then the aliases. `Facts` is in that order too.
+template <class Enum, const auto& Facts>
+constexpr auto names_and_aliases() {
+    constexpr auto has_alias = [](const function_facts& facts) { return !facts.alias.empty(); };
+    constexpr std::size_t count = std::size(Facts);
+    constexpr auto alias_count = static_cast<std::size_t>(std::ranges::count_if(Facts, has_alias));
+    std::array<named<Enum>, count + alias_count> names{};
+    std::size_t next_alias = count;
+    for (std::size_t k = 0; k < count; ++k) {
+        names[k] = {Facts[k].name, static_cast<Enum>(k)};
+        if (has_alias(Facts[k])) names[next_alias++] = {Facts[k].alias, static_cast<Enum>(k)};
+    }
+    return names;
+}
 
-inline constexpr auto function_names = std::to_array<named<function>>({
-    {"clip", function::clip},
-    {"gelu_tanh", function::gelu_tanh},
-    {"exp", function::exp},
-    {"log", function::log},
-    {"sqrt", function::sqrt},
-    {"reciprocal", function::reciprocal},
-    {"erf", function::erf},
-    {"abs", function::abs},
-    {"log_softmax", function::log_softmax},
-});
+inline constexpr auto activation_names = names_and_aliases<activation, detail::facts_by_activation>();
+inline constexpr auto function_names = names_and_aliases<function, facts_by_function>();
 
 inline constexpr auto pairing_names = std::to_array<named<pairing>>({
     {"add", pairing::add},

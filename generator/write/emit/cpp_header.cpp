@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <netbake/kernels/checksum.hpp>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -79,17 +80,41 @@ std::string body_text(const model& source, const program& code, const trial& mea
     return fill_template("body.hpp.in", holes);
 }
 
+/// Adds a header of kernels/functions/, after those that it includes from there.
+void add_formula_header(std::string_view name, std::vector<std::string_view>& headers) {
+    static std::set<std::string> names;
+    const std::string& file = *names.insert(std::string(name) + ".hpp").first;
+    if (name.empty() || std::ranges::count(headers, file) > 0) return;
+    constexpr std::string_view directive = "#include \"";
+    std::string_view rest = embedded_text(file);
+    for (std::size_t at = 0; (at = rest.find(directive)) != rest.npos;) {
+        rest.remove_prefix(at + directive.size());
+        if (!rest.starts_with("..")) add_formula_header(rest.substr(0, rest.find('.')), headers);
+    }
+    headers.push_back(file);
+}
+
+void add_formula_headers(std::vector<std::string_view>& headers) {
+    for (const char* name : {"traits", "reciprocal_root"}) add_formula_header(name, headers);
+    const auto add = [&](const function_facts& facts) {
+        for (const auto name : {facts.float_formula, facts.double_formula, facts.rough_formula})
+            add_formula_header(name, headers);
+    };
+    for (const activation kind : all_activations) add(facts_of(kind));
+    for (const function kind : all_functions) add(facts_of(kind));
+}
+
 /// The headers whose overloads this program can need, each after those that it includes.
 std::vector<std::string_view> kernel_headers(const program& code) {
     const bool converts = code.arithmetic != code.number_type, narrows = code.scratch_width > 0;
-    std::vector<std::string_view> headers{"vector.hpp",      "bits.hpp",     "compare.hpp", "shuffle.hpp",
-                                          "activations.hpp", "rough.hpp",    "layers.hpp",  "checksum.hpp",
-                                          "row_product.hpp", "row_pass.hpp", "rows.hpp"};
+    std::vector<std::string_view> headers{"vector.hpp", "bits.hpp", "compare.hpp", "shuffle.hpp"};
+    add_formula_headers(headers);
+    headers.insert(headers.end(), {"layers.hpp", "checksum.hpp", "row_product.hpp", "row_pass.hpp", "rows.hpp"});
     if (code.by_columns || converts) headers.insert(headers.end(), {"transpose.hpp", "columns.hpp"});
     if (narrows) headers.insert(headers.end(), {"integer_product.hpp", "narrow.hpp"});
     if (narrows && code.by_columns) headers.emplace_back("narrow_columns.hpp");
     if (converts) headers.emplace_back("mixed.hpp");
-    headers.insert(headers.end(), {"dual.hpp", "functions.hpp", "branches.hpp", "norms.hpp"});
+    headers.insert(headers.end(), {"dual.hpp", "applying.hpp", "branches.hpp", "norms.hpp"});
     return headers;
 }
 

@@ -47,10 +47,9 @@ std::vector<number_array> integer_arrays(const dense_op& op, layer_shape shape, 
 }  // namespace
 
 std::string formula_name(activation function, precision arithmetic, bool is_rough) {
-    const std::string_view name =
-        name_in(activation_names, function == activation::softmax ? activation::purelin : function);
-    const bool has_float_form = function == activation::tansig && arithmetic == precision::f32;
-    return fmt::format("{}{}", is_rough ? "rough_" : has_float_form ? "float_" : "", name);
+    const function_facts& facts = facts_of(function);
+    if (is_rough) return std::string(facts.rough_formula);
+    return std::string(arithmetic == precision::f32 ? facts.float_formula : facts.double_formula);
 }
 
 constant packed_layer(const dense_op& op, layer_shape shape, precision arithmetic, std::string_view number) {

@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "../activations.hpp"
+#include "../kernels/functions/exponential.hpp"
 #include "../layer_shape.hpp"
 #include "maths.hpp"
 
@@ -23,12 +25,6 @@ struct random_stream {
     constexpr double symmetric() noexcept { return static_cast<double>((next() >> 11) | 1) * 0x1p-52 - 1; }
 };
 
-/// Half the width of the net inputs over which a sigmoid still responds; 0 for other activations.
-constexpr double active_range(activation kind) noexcept {
-    if (kind == activation::tansig) return 2;
-    return kind == activation::logsig || kind == activation::bipolar ? 4 : 0;
-}
-
 /// Nguyen-Widrow: spreads the neurons' active regions evenly over the box that the inputs fill.
 template <class T, class Ranges>
 constexpr void spread_neurons(layer_shape layer, Ranges range_of, random_stream& random, T* parameters) noexcept {
@@ -39,8 +35,8 @@ constexpr void spread_neurons(layer_shape layer, Ranges range_of, random_stream&
     if (varying == 0) return;
 
     const auto neurons = static_cast<double>(layer.neurons);
-    const double length =
-        0.7 * active_range(layer.function) / kernels::decay(-logarithm(neurons) / static_cast<double>(varying));
+    const double length = 0.7 * activation_facts(layer.function).active_range /
+                          kernels::exponential(-logarithm(neurons) / static_cast<double>(varying));
     for (size_t n = 0; n < layer.neurons; ++n) {
         // The direction is drawn twice, first to measure it, so that it needs no storage.
         random_stream preview = random;
@@ -69,17 +65,17 @@ constexpr void initialize(std::span<const layer_shape> layers, std::span<const v
     random_stream random{seed};
     for (size_t l = 0; l < layers.size(); parameters += layers[l++].parameter_count()) {
         const layer_shape layer = layers[l];
-        const bool is_sigmoid = active_range(layer.function) > 0;
+        const bool is_sigmoid = activation_facts(layer.function).active_range > 0;
         if (is_sigmoid && layer.has_bias) {
             const auto range_of = [&](size_t i) {
                 if (l == 0) return input_ranges.empty() ? value_range{} : input_ranges[i];
-                return value_range{layers[l - 1].function == activation::logsig ? 0.0 : -1.0, 1};
+                const function_facts& before = activation_facts(layers[l - 1].function);
+                return before.active_range > 0 ? before.range : value_range{};
             };
             spread_neurons(layer, range_of, random, parameters);
             continue;
         }
-        const bool rectifies =
-            !is_sigmoid && layer.function != activation::purelin && layer.function != activation::softmax;
+        const bool rectifies = activation_facts(layer.function).is_rectifier;
         const double reach = rectifies ? square_root(6 / static_cast<double>(layer.inputs)) : 1;
         const size_t drawn = rectifies ? layer.weight_count() : layer.parameter_count();
         for (size_t k = 0; k < layer.parameter_count(); ++k) {

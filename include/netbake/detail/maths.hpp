@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "../kernels/functions.hpp"
+#include "../kernels/functions/logarithm.hpp"
 #include "../kernels/shuffle.hpp"
 
 namespace netbake {

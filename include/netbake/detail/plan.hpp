@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "../activations.hpp"
 #include "../kernels/layers.hpp"
 #include "../layer_shape.hpp"
 
@@ -23,17 +24,7 @@ constexpr void pack(kernels::packing layout, const From* rows, To* packed) noexc
 }
 
 /// Cycles to activate one vector.
-constexpr double activation_cycles(activation kind) noexcept {
-    switch (kind) {
-    case activation::purelin: return 0;
-    case activation::relu:
-    case activation::leaky_relu: return 0.5;
-    case activation::softmax:
-    case activation::gelu:
-    case activation::softplus: return 10;
-    default: return 6;
-    }
-}
+constexpr double activation_cycles(activation kind) noexcept { return activation_facts(kind).cycles; }
 
 /// Cycles for one row with each vector across its values. In a batch, rows share the loads of the weights.
 constexpr double row_cycles(layer_shape layer, std::size_t group, std::size_t number_bytes, bool in_batch) noexcept {

@@ -150,7 +150,7 @@ NETBAKE_INLINE constexpr void softmax_columns(const T* in, T* out, size_t column
     V peak = load<V>(in), total{};
     for (size_t i = 1; i < columns; ++i) peak = lane_max(peak, load<V>(in + i * stride));
     for (size_t i = 0; i < columns; ++i) {
-        store(out + i * stride, decay(load<V>(in + i * stride) - peak));
+        store(out + i * stride, exponential(load<V>(in + i * stride) - peak));
         total += load<V>(out + i * stride);
     }
     const V share = T(1) / total;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "dual.hpp"
-#include "functions.hpp"
+#include "functions/exponential.hpp"
+#include "functions/logarithm.hpp"
+#include "functions/reciprocal_root.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
@@ -57,8 +59,9 @@ NETBAKE_INLINE constexpr auto log_softmax(Pass pass, row_view<T, Width, Stride, 
     const auto peak_and_total = [&](size_t r) NETBAKE_INLINE {
         T peak = in.data[r * Stride];
         for (size_t i = 1; i < Width; ++i) peak = lane_max(peak, in.data[r * Stride + i]);
-        const auto share = [&](auto v, auto i)
-                               NETBAKE_INLINE { return decay(lane_min(v, read_at<decltype(v)>(in, r, i) - peak)); };
+        const auto share = [&](auto v, auto i) NETBAKE_INLINE {
+            return exponential(lane_min(v, read_at<decltype(v)>(in, r, i) - peak));
+        };
         return shift_and_scale<T>{peak, logarithm(sum_over<Width>(pass, share))};
     };
     return fill_rows<Width>(pass, out, peak_and_total,
@@ -72,7 +75,7 @@ NETBAKE_INLINE constexpr auto log_softmax(Pass pass, dual_view<Values, Slopes> i
     const auto y = log_softmax(pass.one, in.values, out.values);
     const auto mean = [&](size_t r) NETBAKE_INLINE {
         return sum_over<Values::width>(pass.many, [&](auto v, auto i) NETBAKE_INLINE {
-            return decay(read_at<decltype(v)>(y, 0, i)) * read_at<decltype(v)>(in.slopes, r, i);
+            return exponential(read_at<decltype(v)>(y, 0, i)) * read_at<decltype(v)>(in.slopes, r, i);
         });
     };
     const auto slope = [&](auto v, size_t r, auto i, auto row_mean)

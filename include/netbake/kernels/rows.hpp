@@ -1,6 +1,9 @@
 #pragma once
 
-#include "activations.hpp"
+#include "functions/exponential.hpp"
+#include "functions/magnitude.hpp"
+#include "functions/purelin.hpp"
+#include "functions/traits.hpp"
 #include "row_pass.hpp"
 
 namespace netbake::kernels {
@@ -60,10 +63,10 @@ NETBAKE_INLINE constexpr row_view<T, Width, Buffer::stride> softmax(Pass pass, r
         V peak = last;
         for (size_t i = 0; i != whole; i += lanes) peak = greater(peak, load<V>(s + i));
         peak = across_lanes(peak, greater, lane_numbers<V>{});
-        V total = decay(last - peak) * present;
+        V total = exponential(last - peak) * present;
         store(y + whole, total);
         for (size_t i = 0; i != whole; i += lanes) {
-            store(y + i, decay(load<V>(s + i) - peak));
+            store(y + i, exponential(load<V>(s + i) - peak));
             total += load<V>(y + i);
         }
         const T share = T(1) / lane_sum(total);

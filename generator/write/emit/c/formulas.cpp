@@ -1,6 +1,7 @@
 #include "emit/c/formulas.hpp"
 
 #include <fmt/format.h>
+#include <netbake/kernels/functions/reciprocal_root.hpp>
 
 #include "emit/c/traced.hpp"
 #include "model/formulas.hpp"
@@ -53,7 +54,7 @@ std::string c_row_formulas(precision number_type) {
             return fmt::format("static inline baked_scalar baked_{}(baked_scalar s) {{\n{}}}\n\n", name,
                                c_statements(*result.made, number_type, "return", 4));
         };
-        return function("decay", kernels::decay(s)) + function("logarithm", kernels::logarithm(s)) +
+        return function("decay", kernels::exponential(s)) + function("logarithm", kernels::logarithm(s)) +
                function("reciprocal_root", kernels::reciprocal_root(s));
     });
 }

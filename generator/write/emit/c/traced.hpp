@@ -3,7 +3,8 @@
 /// A number type that records what is done to it. The kernels' formulas run on it, and so write themselves in C.
 
 #include <memory>
-#include <netbake/kernels/functions.hpp>
+#include <netbake/kernels/functions/power_of_two.hpp>
+#include <netbake/kernels/functions/split_binary.hpp>
 #include <string>
 #include <vector>
 
@@ -63,8 +64,15 @@ struct traced {
     friend traced lane_max(const traced& bound, const traced& x) { return call("at_least", bound, x); }
     friend traced lane_min(const traced& bound, const traced& x) { return call("at_most", bound, x); }
     friend traced magnitude(const traced& x) { return call("magnitude", x); }
-    friend traced optimisation_barrier(const traced& x) { return call("magnitude", x); }
-    friend traced low_bits_as_exponent(const traced& x) { return call("low_bits_as_exponent", x); }
+    friend kernels::power_of_two<traced> power_of_two_near(const traced& x) {
+        const traced shifted = x * T(1.4426950408889634) + kernels::rounding_and_bias<T>;
+        return {magnitude(shifted) - kernels::rounding_and_bias<T>, call("low_bits_as_exponent", shifted)};
+    }
+    friend traced nearest_whole(const traced& x) {
+        constexpr T shift = T(sizeof(T) == 4 ? 0x1.8p23 : 0x1.8p52);
+        return call("at_most", traced(shift), magnitude(x + shift) - shift);
+    }
+    friend traced infinity(const traced&) { return of("baked_infinity()", binding::call); }
     friend traced guess_reciprocal_root(const traced& x) { return call("guess_reciprocal_root", x); }
     friend traced not_a_number(const traced&) { return of("baked_not_a_number()", binding::call); }
     friend kernels::binary_parts<traced> split_binary(const traced& x) {

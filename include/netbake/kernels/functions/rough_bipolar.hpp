@@ -1,0 +1,21 @@
+// The rough form of bipolar. rough_ratio.hpp says what that is.
+#pragma once
+
+#include "rough_tanh.hpp"
+
+namespace netbake::kernels {
+inline namespace NETBAKE_TARGET {
+
+struct rough_bipolar {
+    template <class V>
+    NETBAKE_INLINE static constexpr V value(V s) noexcept {
+        return rough_tanh<2>(s);
+    }
+    template <class V>
+    NETBAKE_INLINE static constexpr V slope(V /*s*/, V a) noexcept {
+        return (1.F - a * a) * 0.5F;
+    }
+};
+
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake::kernels
