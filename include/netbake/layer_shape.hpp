@@ -28,6 +28,8 @@ constexpr std::size_t count_parameters(std::span<const layer_shape> layers) noex
 struct value_range {
     double low = -1;
     double high = 1;
+
+    friend constexpr bool operator==(const value_range&, const value_range&) = default;
 };
 
 }  // namespace netbake

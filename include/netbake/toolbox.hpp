@@ -1,13 +1,14 @@
 #pragma once
 
-/// The parts of MATLAB's toolbox that are neither a network, an activation nor a trainer.
+/// The parts of MATLAB's toolbox that are neither a network, an activation nor a trainer: the usual shapes,
+/// the delta rules and the error surface. docs/toolbox.md sets them beside MATLAB's names.
 
-#include <algorithm>
 #include <array>
-#include <ranges>
+#include <cstddef>
 #include <span>
+#include <type_traits>
 
-#include "affine_map.hpp"
+#include "mapminmax.hpp"
 #include "network.hpp"
 
 namespace netbake {
@@ -31,7 +32,10 @@ struct delta_rule {
     constexpr std::array<T, Neurons> operator()(const std::array<T, Neurons>& output,
                                                 const std::type_identity_t<values<T, Neurons>>& error) const noexcept {
         std::array<T, Neurons> delta{};
-        for (size_t n = 0; n < Neurons; ++n) delta[n] = formula<T, Kind>{}.slope(T{}, output[n]) * error[n];
+        for (size_t n = 0; n < Neurons; ++n) {
+            const T unused_net_input = 0;
+            delta[n] = formula<T, Kind>{}.slope(unused_net_input, output[n]) * error[n];
+        }
         return delta;
     }
 
@@ -50,6 +54,7 @@ struct delta_rule {
 
 }  // namespace detail
 
+/// The deltas of a `purelin`, `tansig` or `logsig` layer, called as in `detail::delta_rule`.
 inline constexpr detail::delta_rule<activation::purelin> deltalin{};
 inline constexpr detail::delta_rule<activation::tansig> deltatan{};
 inline constexpr detail::delta_rule<activation::logsig> deltalog{};
@@ -63,64 +68,13 @@ constexpr std::array<std::array<T, Weights>, Biases> errsurf(
     for (std::size_t row = 0; row < Biases; ++row) {
         for (std::size_t column = 0; column < Weights; ++column) {
             for (const auto& [x, target] : samples) {
-                const T miss = target[0] - function(weights[column] * x[0] + biases[row]);
-                surface[row][column] += miss * miss;
+                const T net_input = weights[column] * x[0] + biases[row];
+                const T error = target[0] - function(net_input);
+                surface[row][column] += error * error;
             }
         }
     }
     return surface;
-}
-
-/// Takes each of a row's values to the network's units, and back. Values beyond the measured range are not clamped.
-template <class T, std::size_t Size>
-struct row_scaling {
-    std::array<affine_map, Size> to_own_units{};
-
-    constexpr std::array<T, Size> operator()(values<T, Size> row) const noexcept {
-        for (std::size_t i = 0; i < Size; ++i) row[i] = static_cast<T>(to_own_units[i].inverse()(row[i]));
-        return row;
-    }
-
-    constexpr std::array<T, Size> reverse(values<T, Size> row) const noexcept {
-        for (std::size_t i = 0; i < Size; ++i) row[i] = static_cast<T>(to_own_units[i](row[i]));
-        return row;
-    }
-};
-
-/// What `mapminmax` measured.
-template <class T, std::size_t Inputs, std::size_t Outputs>
-struct sample_scaling {
-    row_scaling<T, Inputs> input;
-    row_scaling<T, Outputs> target;
-
-    constexpr sample<T, Inputs, Outputs> operator()(const sample<T, Inputs, Outputs>& given) const noexcept {
-        return {input(given.input), target(given.target)};
-    }
-};
-
-namespace detail {
-
-template <class Samples, class T, size_t Size, class Sample>
-constexpr row_scaling<T, Size> measure_rows(const Samples& samples, std::array<T, Size> Sample::* part,
-                                            value_range scaled) noexcept {
-    row_scaling<T, Size> scaling;
-    for (size_t i = 0; i < Size && !std::ranges::empty(samples); ++i) {
-        const auto [low, high] =
-            std::ranges::minmax_element(samples, {}, [&](const Sample& s) { return (s.*part)[i]; });
-        scaling.to_own_units[i] = affine_map::onto_column({((*low).*part)[i], ((*high).*part)[i]}, scaled);
-    }
-    return scaling;
-}
-
-}  // namespace detail
-
-/// The scaling that takes each input's and target's smallest and largest values to the ends of `scaled`.
-/// A constant one goes to 0 and comes back as itself. Without samples, nothing is changed.
-template <std::ranges::contiguous_range Samples>
-[[nodiscard]] constexpr auto mapminmax(const Samples& samples, value_range scaled = {}) noexcept {
-    using Sample = std::ranges::range_value_t<Samples>;
-    return sample_scaling{detail::measure_rows(samples, &Sample::input, scaled),
-                          detail::measure_rows(samples, &Sample::target, scaled)};
 }
 
 }  // namespace NETBAKE_TARGET

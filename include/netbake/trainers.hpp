@@ -17,7 +17,17 @@ struct stop_rules {
     std::optional<std::size_t> max_fail{};  ///< epochs in a row that may be worse on the validation samples
 };
 
-enum class stop_reason { goal, epochs, min_grad, mu_max, validation, diverged, interrupted };
+/// Why training ended. docs/trainers.md gives each condition exactly.
+enum class stop_reason {
+    goal,
+    epochs,
+    min_grad,
+    mu_max,
+    validation,
+    diverged,     ///< the error is not finite, or there are no samples
+    interrupted,  ///< by the callback of `on_epoch`
+    bad_targets,  ///< nothing was trained, because a softmax network's targets are not probabilities
+};
 
 /// How squared errors are added up: their mean or their sum. A softmax output uses cross-entropy instead.
 enum class performance { mse, sse };

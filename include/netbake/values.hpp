@@ -1,11 +1,14 @@
 #pragma once
 
+/// Lists of numbers whose length the compiler checks, and the sample that is made of two of them.
+
 #include <array>
 #include <cstddef>
 #include <type_traits>
 
 namespace netbake {
 
+/// Fails to compile if the lengths differ. They are template arguments so that the compiler prints them.
 template <std::size_t ValuesNeeded, std::size_t ValuesGiven>
 constexpr bool length_matches() noexcept {
     static_assert(ValuesNeeded == ValuesGiven,

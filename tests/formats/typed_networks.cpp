@@ -1,3 +1,11 @@
+// `write` and `read`: what a typed network's files hold, and which files are refused.
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
 #include <netbake/generator.hpp>
 #include <netbake/netbake.hpp>
 
@@ -11,12 +19,11 @@ namespace {
 
 /// One neuron of weight 1, between an input of `low`...`low` + 10 and an output of 100...200.
 std::filesystem::path write_scaled(const scratch_folder& folder, const std::string& low, const std::string& layer) {
-    return folder.write("scaled.json", R"({"format": "netbake", "version": 1,
-        "input_scaling": {"offset": [)" + low +
-                                           R"(], "gain": [0.2], "shift": [-1]},
-        "output_scaling": {"offset": [-1], "gain": [50], "shift": [100]},
-        "layers": [{"weights": [[1]], )" + layer +
-                                           "}]}");
+    constexpr std::string_view model = R"({{"format": "netbake", "version": 1,
+        "input_scaling": {{"offset": [{}], "gain": [0.2], "shift": [-1]}},
+        "output_scaling": {{"offset": [-1], "gain": [50], "shift": [100]}},
+        "layers": [{{"weights": [[1]], {}}}]}})";
+    return folder.write("scaled.json", fmt::format(model, low, layer));
 }
 
 const std::string linear_layer = R"("bias": [0], "activation": "purelin")";
@@ -79,4 +86,56 @@ TEST_CASE("a weight that the type cannot hold, and an unknown extension, are ref
     write(net, folder / "m.json");
     check_says(refusal<network<float, input<1>, dense<1, purelin>>>(folder / "m.json"), "layer 1 holds 1e+300");
     check_says(failure_of([&] { write(net, folder / "m.txt"); }), "must end in .json");
+}
+
+TEST_CASE_TEMPLATE("a scaled network is written in its own units, and comes back as it was", Scalar, float, double) {
+    using curve = scaled_network<network<Scalar, input<2>, dense<3, tansig>, dense<1>>>;
+    std::vector<typename curve::sample> samples;
+    for (int day = 0; day <= 8; ++day) samples.push_back({{736787 + day, 101325}, {100 + day * day}});
+    const curve net = curve::random(1, samples);
+
+    const scratch_folder folder;
+    write(net, folder / "curve.json");
+    CHECK(read<curve>(folder / "curve.json") == net);
+
+    const generator::model saved = generator::load_model(folder / "curve.json");
+    CHECK(saved.input_ranges == std::vector<value_range>{{736787, 736795}, {101325, 101325}});
+    for (const auto& each : samples) {
+        const std::array<double, 2> x{each.input[0], each.input[1]};
+        CHECK(generator::evaluate(saved.network, x)[0] == doctest::Approx(net(each.input)[0]).epsilon(1e-6));
+    }
+
+    write(net, folder / "curve.hpp");
+    check_says(folder.read("curve.hpp"), "in_range");
+}
+
+TEST_CASE("a scaled network reads the scalings that a plain one must refuse") {
+    const scratch_folder folder;
+    using line = scaled_network<network<float, input<1>, dense<1, purelin, no_bias>>>;
+    for (const char* low : {"736787", "736787.03"}) {
+        const line net = read<line>(write_scaled(folder, low, R"("activation": "purelin")"));
+        const double expected = 100 + 10 * (736789.5 - std::stod(low));
+        CHECK(net({736789.5})[0] == doctest::Approx(expected).epsilon(2e-7));
+        CHECK(bake(net)({736789.5})[0] == doctest::Approx(expected).epsilon(2e-7));
+        CHECK_FALSE(net.input_ranges.has_value());
+    }
+
+    using squashed = network<double, input<1>, dense<1, tansig>>;
+    const auto file = write_scaled(folder, "0", R"("bias": [0], "activation": "tansig")");
+    CHECK(read<scaled_network<squashed>>(file)({7.5})[0] == doctest::Approx(150 + 50 * 0.462117));
+    check_says(refusal<squashed>(file), "scaled_network");
+
+    check_says(refusal<line>(write_scaled(folder, "1e300", R"("activation": "purelin")")),
+               "the input scaling holds 1e+300");
+}
+
+TEST_CASE("a plain network's files say that they hold no scaling") {
+    using line = network<double, input<1>, dense<1>>;
+    const scratch_folder folder;
+    for (const char* name : {"line.json", "line.hpp"}) {
+        write(line{{2, 1}}, folder / name);
+        check_says(folder.read(name), "any scaling of the samples is left to the caller");
+    }
+    CHECK(generator::load_model(folder / "line.json").input_ranges.empty());
+    CHECK(read<scaled_network<line>>(folder / "line.json")({3})[0] == 7);
 }

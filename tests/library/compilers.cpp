@@ -69,6 +69,8 @@ TEST_CASE("misuse fails to compile, and the first error says why") {
         {"float w[9999]; auto fit = train(gate{}, table, online{}, {}, in_workspace(w));", "network's own scalar type"},
         {"auto fit = train(network<double, input<2>, dense<300>, dense<1>>{}, table);", "too much stack"},
         {"auto fit = train(network<double, input<2>, dense<1, softmax>>{}, table, trainbr{});", "only for squared"},
+        {"auto y = scaled_network<gate>{}({1.0});", "wrong number of values"},
+        {"auto fit = train(scaled_network<fitnet<3>>{}, table);", "samples do not fit"},
     };
     // Precompiling the prelude halves the time of each case.
     const scratch_folder folder;
@@ -80,6 +82,41 @@ TEST_CASE("misuse fails to compile, and the first error says why") {
         const std::string error = first_error(compile(folder, source, flags("-fsyntax-only -include prelude.hpp")).err);
         INFO(std::string(source), "\n", error);
         CHECK((contains(error, "netbake: ") && contains(error, message)));
+    }
+}
+
+TEST_CASE("softmax targets that are not probabilities stop a constant evaluation, and the error says why") {
+    const std::string source = std::string(prelude) + R"(
+        constexpr std::array<sample<double, 1, 2>, 2> signs{{{{0}, {1, -1}}, {{1}, {-1, 1}}}};
+        constexpr auto fit = train(network<double, input<1>, dense<2, softmax>>::random(1), signs, online{});
+    )";
+    for (const std::string& compiler : compilers) {
+        const auto result = compile({}, source, flags("-fsyntax-only"), compiler);
+        CHECK_FALSE(result.succeeded());
+        CHECK_MESSAGE(contains(result.err, "softmax_targets_must_be_probabilities"), compiler, ": ", result.err);
+    }
+}
+
+TEST_CASE("under -ffast-math a baked scaling still subtracts its offset first") {
+    constexpr std::string_view source = R"(
+        #include <netbake/bake_scaled.hpp>
+        using namespace netbake;
+        using line = network<float, input<1>, dense<1>>;
+        constexpr std::array<line::sample, 2> ends{{{{736787}, {0}}, {{736794}, {7}}}};
+        constexpr auto fast = bake(scaled_network(line{{1, 0}}, mapminmax(ends)));
+        int main(int count, char**) {
+            float x[40], y[40];
+            for (int k = 0; k < 40; ++k) x[k] = 736787 + static_cast<float>(k * count % 8);
+            fast.predict_batch(x, y, 40);
+            for (int k = 0; k < 40; ++k) {
+                const auto wanted = static_cast<float>(k % 8);
+                if (std::abs(y[k] - wanted) > 1e-5F || std::abs(fast({x[k]})[0] - wanted) > 1e-5F) return 1;
+            }
+        }
+    )";
+    for (const std::string& compiler : compilers) {
+        const auto result = compile_and_run({}, source, flags("-O2 -ffast-math"), compiler);
+        CHECK_MESSAGE(result.succeeded(), compiler, ": ", result.err);
     }
 }
 

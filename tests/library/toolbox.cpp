@@ -83,7 +83,7 @@ TEST_CASE("errsurf reproduces its trace") {
     }
 }
 
-TEST_CASE("a fitnet learns a curve in its own units through mapminmax") {
+TEST_CASE("a fitnet learns a curve from samples that mapminmax scaled in place") {
     using curve = fitnet<1, 3>;
     std::vector<curve::sample> samples;
     for (int rpm = 1000; rpm <= 3000; rpm += 100) samples.emplace_back(rpm, 1e-4 * rpm * rpm);

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <new>
 
 #include "library/problems.hpp"
@@ -82,6 +84,8 @@ TEST_CASE("no call of the library allocates") {
     const auto fit = train(net, xor_table, trainlm{}, {.epochs = 3}, validate_on(xor_table), in_workspace(memory),
                            on_epoch([&](const epoch_report&) { ++states; }));
     const double error = assess(fit.net, xor_table).error;
+    const auto scaled = train(scaled_network<gate>::random(1, xor_table), xor_table, trainlm{}, {.epochs = 3});
+    bake(scaled.net).predict_batch(x.data(), y.data(), y.size());
     bake(fit.net).predict_batch(x.data(), y.data(), y.size());
     const std::size_t after = allocations;
 
@@ -105,6 +109,49 @@ TEST_CASE("training says when it diverged or had no samples") {
     CHECK(std::isnan(idle.error));
     CHECK(idle.net == start);
     CHECK(std::isnan(assess(start, none).error));
+}
+
+TEST_CASE("a softmax network refuses targets that are not probabilities") {
+    const classifier net = classifier::random(1);
+    const auto good = random_samples<classifier>(20);
+    const auto trained = train(net, good, trainlm{}, {.epochs = 2});
+
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    const std::array<double, 3> wrong_targets[] = {
+        {1, -1, -1}, {0, 0, 0}, {1, 1, 0}, {2, -1, 0}, {0.9, 0.1, 0.1}, {std::nan(""), 0, 1}, {infinity, 0, 0}};
+    for (const auto& target : wrong_targets) {
+        auto bad = good;
+        bad.back().target = target;
+
+        for (const auto& fit : {train(net, bad), train(net, good, trainlm{}, {}, validate_on(bad))}) {
+            CHECK(fit.stopped_by == stop_reason::bad_targets);
+            CHECK(std::isnan(fit.error));
+            CHECK(fit.epochs == 0);
+            CHECK(fit.net == net);
+        }
+
+        const auto refused = resume(trained, bad);
+        CHECK(refused.stopped_by == stop_reason::bad_targets);
+        CHECK(std::isnan(refused.error));
+        CHECK(refused.net == trained.net);
+        CHECK(resume(refused, good).net == resume(trained, good).net);
+
+        CHECK(std::isnan(assess(net, bad).error));
+
+        classifier stepped = net;
+        CHECK(std::isnan(learn(stepped, bad.back(), 0.1)));
+        CHECK(stepped == net);
+    }
+}
+
+TEST_CASE("a softmax network takes soft targets, also when they were rounded") {
+    auto samples = random_samples<classifier>(20);
+    samples[0].target = {0.333, 0.333, 0.333};
+    samples[1].target = {0.9, 0.05, 0.05};
+    const classifier net = classifier::random(1);
+    const auto fit = train(net, samples, trainlm{}, {.epochs = 3});
+    CHECK(fit.stopped_by == stop_reason::epochs);
+    CHECK(fit.error < assess(net, samples).error);
 }
 
 TEST_CASE_TEMPLATE("a softmax output learns to classify", Trainer, trainlm, adam) {

@@ -16,6 +16,7 @@ constexpr auto stop_wording = std::to_array<named<stop_reason>>({
     {"the validation error stopped falling", stop_reason::validation},
     {"diverged", stop_reason::diverged},
     {"stopped early", stop_reason::interrupted},
+    {"the targets are not probabilities", stop_reason::bad_targets},
 });
 
 }  // namespace

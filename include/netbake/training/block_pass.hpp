@@ -85,7 +85,8 @@ struct block_pass {
     constexpr void take(const Samples& samples, size_t first, size_t count) noexcept {
         length = kernels::round_up(count, lanes);
         for (size_t r = 0; r < length; r += lanes) {
-            decltype(samples.input(0)) inputs[lanes], wanted[lanes];
+            decltype(samples.input(0)) inputs[lanes];
+            decltype(samples.target(0)) wanted[lanes];
             for (size_t k = 0; k < lanes; ++k) {
                 const size_t q = first + (r + k < count ? r + k : 0);
                 inputs[k] = samples.input(q), wanted[k] = samples.target(q), ones[r + k] = r + k < count ? 1 : 0;
@@ -196,14 +197,14 @@ struct block_pass {
     }
 
     /// Writes `width` values of each row into as many columns.
-    template <class Source>
-    static constexpr void to_columns(const Source* const (&rows)[lanes], size_t width, T* columns) noexcept {
+    template <class Row>
+    static constexpr void to_columns(const Row (&rows)[lanes], size_t width, T* columns) noexcept {
         size_t i = 0;
         if constexpr (constexpr size_t side = kernels::block_lanes<V>; side > 1) {
             for (; width >= side && i < width; i += side) {
                 i = kernels::smaller(i, width - side);
                 const auto piece = [&](size_t k, size_t block) NETBAKE_INLINE {
-                    return load_converted(rows[block * side + k] + i, std::make_index_sequence<side>{});
+                    return load_converted(&rows[block * side + k][i], std::make_index_sequence<side>{});
                 };
                 kernels::pieces_to_columns<V, side>(piece, columns + i * stride, stride);
             }

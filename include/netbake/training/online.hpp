@@ -57,7 +57,7 @@ struct method<online> : method_defaults {
         const size_t count = samples.size();
         double sum = 0, worst = 0, squares = 0;
         for (size_t q = 0; q < count; ++q)
-            squares = learn(samples.input(q), samples.target(q)), sum += squares,
+            squares = learn(&samples.input(q)[0], &samples.target(q)[0]), sum += squares,
             worst = squares > worst ? squares : worst;
         finish();
         run.now.e_rme = square_root(sum / static_cast<double>(count));
