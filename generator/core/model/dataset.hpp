@@ -3,6 +3,7 @@
 /// Tables as the numbers that a network sees.
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct dataset {
     std::vector<double> inputs;
     std::vector<double> targets;
     std::vector<std::string> notes;  ///< what the user should be told, such as how many rows were left out
+    std::uint32_t checksum = 0;      ///< the CRC-32 of the table's bytes, by which a header names its source
 };
 
 }  // namespace netbake::generator

@@ -27,6 +27,10 @@ struct model {
     /// How it was trained and how well it did, as names and values for people to read.
     std::vector<std::pair<std::string, std::string>> training{};
 
+    /// Whether a table may lack the inputs' names, and is then matched by position. So it is where the names are those
+    /// of an imported graph's tensors, which need not be what its user calls the columns.
+    bool input_names_are_optional = false;
+
     bool is_classifier() const { return outputs.size() == 1 && !outputs.front().categories.empty(); }
 };
 
