@@ -29,8 +29,8 @@ formula_cost cost_of(activation kind) {
     case activation::softmax: return {10, 12, 9};
     case activation::gelu: return {23, 35, 11};
     case activation::softplus: return {16, 24, 14};
+    default: return {};  // not counted, which still gives a lower bound
     }
-    return {};
 }
 
 /// The share of a layer's inputs that are not zero. The others need no weight read or multiplied.

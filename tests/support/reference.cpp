@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <random>
+
+#include "support/exact_functions.hpp"
 
 namespace netbake::testing {
 namespace {
@@ -13,22 +14,7 @@ using namespace generator;
 using row = std::vector<double>;
 
 double activate(activation kind, double s, std::optional<double> alpha) {
-    if (std::isnan(s)) return s;
-    const double not_minus_infinity = std::max(s, std::numeric_limits<double>::lowest());
-    switch (kind) {
-    case activation::tansig: return std::tanh(s);
-    case activation::logsig: return 1 / (1 + std::exp(-s));
-    case activation::bipolar: return std::tanh(s / 2);
-    case activation::relu: return std::max(s, 0.0);
-    case activation::leaky_relu: return s < 0 ? alpha.value_or(0.01) * s : s;
-    case activation::elu: return s < 0 ? alpha.value_or(1) * std::expm1(s) : s;
-    case activation::silu: return not_minus_infinity / (1 + std::exp(-s));
-    case activation::gelu: return not_minus_infinity / 2 * std::erfc(-s / std::numbers::sqrt2);
-    case activation::softplus: return std::max(s, 0.0) + std::log1p(std::exp(-std::abs(s)));
-    case activation::purelin:
-    case activation::softmax: break;
-    }
-    return s;
+    return static_cast<double>(exact_function_named(facts_of(kind).name)(s, alpha));
 }
 
 row softmax(row y) {
@@ -63,19 +49,9 @@ row compute(const activation_op& op, row x, const row&, std::size_t) {
 }
 
 double apply(const function_op& op, double s) {
-    switch (op.kind) {
-    case function::clip: return std::min(std::max(s, op.low), op.high);
-    case function::gelu_tanh:
-        return s / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (s + 0.044715 * s * s * s)));
-    case function::exp: return std::exp(s);
-    case function::sqrt: return std::sqrt(s);
-    case function::reciprocal: return 1 / s;
-    case function::erf: return std::erf(s);
-    case function::abs: return std::abs(s);
-    case function::log:
-    case function::log_softmax: break;
-    }
-    return std::log(s);
+    if (op.kind == function::clip) return std::min(std::max(s, op.low), op.high);
+    if (op.kind == function::log_softmax) return std::log(s);
+    return static_cast<double>(exact_function_named(facts_of(op.kind).name)(s, {}));
 }
 
 row compute(const function_op& op, row x, const row&, std::size_t) {

@@ -8,6 +8,7 @@
 
 #include "model_file/json_writer.hpp"
 #include "passes/checked.hpp"
+#include "support/error.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -128,6 +129,7 @@ private:
         case activation::softplus:
             if (!is_double_) return emit("Softplus", {s});
             return above_relu(emit("Log", {plus(emit("Exp", {times(emit("Abs", {s}), -1)}), 1)}));
+        default: throw error("this activation has no ONNX form");
         }
         return s;
     }
