@@ -17,7 +17,8 @@
     ENTRY(silu) \
     ENTRY(gelu) \
     ENTRY(softplus) \
-    ENTRY(softmax)
+    ENTRY(softmax) \
+    ENTRY(sine)
 // clang-format on
 #endif
 
@@ -30,6 +31,7 @@
 #include <netbake/kernels/functions/purelin.hpp>
 #include <netbake/kernels/functions/relu.hpp>
 #include <netbake/kernels/functions/silu.hpp>
+#include <netbake/kernels/functions/sine.hpp>
 #include <netbake/kernels/functions/softmax.hpp>
 #include <netbake/kernels/functions/softplus.hpp>
 #include <netbake/kernels/functions/tansig.hpp>
