@@ -381,3 +381,13 @@ TEST_CASE("every formula survives -ffast-math") {
         }
     }
 }
+
+TEST_CASE_TEMPLATE("the sine is accurate far from zero", T, float, double) {
+    const subject<T> f = function_named<T>("sin");
+    worst_case worst;
+    for (const T s : sweep<T>(1, sizeof(T) == 4 ? 2e5L : 1e10L, 1.0002L)) {
+        worst.note(static_cast<double>(std::abs(f.value_on_a_vector(s) - f.exact(s))), s);
+        worst.note(static_cast<double>(std::abs(f.slope_on_a_vector(s) - std::cos(real{s}))), s);
+    }
+    worst.check("sin", sizeof(T) == 4 ? 3e-7 : 6e-16);
+}

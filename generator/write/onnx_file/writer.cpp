@@ -120,6 +120,7 @@ private:
             return is_double_ ? gated(s, emit("Tanh", {times(s, 0.5)})) : emit("Mul", {s, emit("Sigmoid", {s})});
         case activation::gelu: return gated(s, erf(times(s, 1 / std::numbers::sqrt2)));
         case activation::softmax: return emit("Softmax", {s});
+        case activation::sine: return emit("Sin", {s});
         case activation::leaky_relu:
             if (!is_double_) return emit("LeakyRelu", {s}, "alpha", alpha.value_or(0.01));
             return above_relu(times(negative_part(), alpha.value_or(0.01)));
