@@ -169,13 +169,13 @@ public:
     }
 
     /// The two weights in each epoch, while a trainer moves all of the model's on all the rows.
-    std::vector<point> train(point start, const training_wishes& wishes) {
+    std::vector<point> train(point start, const training_choices& choices) {
         move_to(start);
         layer_stack stack = to_layer_stack(model_.network);
         row_set scaled{data_.rows, data_.inputs, data_.targets};
         if (stack.input_scaling) apply_scaling(*stack.input_scaling, scaled.inputs);
         if (stack.output_scaling) apply_scaling(inverse(*stack.output_scaling), scaled.targets);
-        const trainer_settings settings = plan_training(stack.layers, scaled.count, wishes, usable_memory()).settings;
+        const trainer_settings settings = plan_training(stack.layers, scaled.count, choices, usable_memory()).settings;
         std::vector<point> path;
         const auto record = [&](const epoch_report&, std::span<const double> weights) {
             path.push_back({weights[x.index], weights[y.index]});
@@ -272,7 +272,7 @@ error_surface survey(const errsurf_arguments& arguments) {
                given_y = parse_range(arguments.y_range, "--y-range");
     const auto [columns, rows] = parse_points(arguments.points);
     const std::optional<point> start = parse_pair(arguments.start, "--start");
-    const training_wishes wishes = parse_trainer(arguments.trainer);
+    const training_choices choices = parse_trainer(arguments.trainer);
     const std::size_t steps = arguments.trainer.epochs ? parse_count(*arguments.trainer.epochs, "--epochs", 0) : 200;
 
     landscape land(arguments, std::max<std::size_t>(columns * rows, 1000));
@@ -284,11 +284,11 @@ error_surface survey(const errsurf_arguments& arguments) {
     if (arguments.draws_path || start || arguments.trainer.algorithm || arguments.trainer.epochs) {
         const point from = start.value_or(point{std::lerp(x.low, x.high, 0.3), std::lerp(y.low, y.high, 0.8)});
         surface.path =
-            wishes.trainer ? land.train(from, wishes) : land.descend(from, steps, {x.high - x.low, y.high - y.low});
+            choices.trainer ? land.train(from, choices) : land.descend(from, steps, {x.high - x.low, y.high - y.low});
         surface.note +=
-            fmt::format(" The path is {} of {}", counted(surface.path.size() - 1, wishes.trainer ? "epoch" : "step"),
-                        wishes.trainer ? name_of(*wishes.trainer) : "steepest descent");
-        surface.note += wishes.trainer && arguments.model
+            fmt::format(" The path is {} of {}", counted(surface.path.size() - 1, choices.trainer ? "epoch" : "step"),
+                        choices.trainer ? name_of(*choices.trainer) : "steepest descent");
+        surface.note += choices.trainer && arguments.model
                             ? ", which moves every weight: only its shadow lies on this surface."
                             : ".";
         if (!given_x) x = widened(x, surface.path, &point::x);

@@ -37,12 +37,12 @@ activation parse_hidden_activation(std::string_view name) {
                 "--task classify gives it one");
 }
 
-training_wishes parse_wishes(const train_arguments& arguments) {
-    training_wishes wishes = parse_trainer(arguments.trainer);
-    if (arguments.restarts) wishes.restarts = parse_count(*arguments.restarts, "--restarts", 1, 1'000'000);
-    if (arguments.threads) wishes.threads = parse_count(*arguments.threads, "--threads", 1, 1024);
-    if (arguments.seed) wishes.seed = parse_count(*arguments.seed, "--seed", 0);
-    return wishes;
+training_choices parse_choices(const train_arguments& arguments) {
+    training_choices choices = parse_trainer(arguments.trainer);
+    if (arguments.restarts) choices.restarts = parse_count(*arguments.restarts, "--restarts", 1, 1'000'000);
+    if (arguments.threads) choices.threads = parse_count(*arguments.threads, "--threads", 1, 1024);
+    if (arguments.seed) choices.seed = parse_count(*arguments.seed, "--seed", 0);
+    return choices;
 }
 
 }  // namespace
@@ -83,14 +83,14 @@ std::vector<std::filesystem::path> input_files(const maybe_text& model_file, std
     return files;
 }
 
-training_wishes parse_trainer(const trainer_arguments& arguments) {
-    training_wishes wishes{.settings = arguments.settings};
-    if (arguments.algorithm) wishes.trainer = trainer_named(*arguments.algorithm);
+training_choices parse_trainer(const trainer_arguments& arguments) {
+    training_choices choices{.settings = arguments.settings};
+    if (arguments.algorithm) choices.trainer = trainer_named(*arguments.algorithm);
     if (arguments.epochs)
-        wishes.settings.push_back(fmt::format("epochs={}", parse_count(*arguments.epochs, "--epochs", 0)));
+        choices.settings.push_back(fmt::format("epochs={}", parse_count(*arguments.epochs, "--epochs", 0)));
     if (arguments.goal)
-        wishes.settings.push_back(fmt::format("goal={}", parse_real(*arguments.goal, "--goal", zero_or_more)));
-    return wishes;
+        choices.settings.push_back(fmt::format("goal={}", parse_real(*arguments.goal, "--goal", zero_or_more)));
+    return choices;
 }
 
 save_options parse_precision(const maybe_text& text) {
@@ -115,7 +115,7 @@ column_choice parse_columns(const column_arguments& arguments) {
 }
 
 fit_options parse_fit_options(const train_arguments& arguments) {
-    fit_options options{.resume = arguments.init.has_value(), .training = parse_wishes(arguments)};
+    fit_options options{.resume = arguments.init.has_value(), .training = parse_choices(arguments)};
     if (arguments.scale) options.scale = choose(scaling_names, *arguments.scale, "--scale");
     if (arguments.split) options.shares = parse_split(*arguments.split);
     return options;

@@ -22,7 +22,7 @@ std::vector<std::string> split_lists(const std::vector<std::string>& lists);
 /// Every file that a command reads. Refuses two tables on standard input.
 std::vector<std::filesystem::path> input_files(const maybe_text& model_file, std::initializer_list<maybe_text> tables);
 
-generator::training_wishes parse_trainer(const trainer_arguments& arguments);
+generator::training_choices parse_trainer(const trainer_arguments& arguments);
 
 /// Sets one of the two members that say the number type, or neither.
 generator::save_options parse_precision(const maybe_text& text);

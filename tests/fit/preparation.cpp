@@ -20,9 +20,9 @@ std::vector<double> scaled(const affine_op& map, std::vector<double> values) {
 }
 
 training_plan plan_for(std::size_t inputs, std::size_t hidden, std::size_t rows, activation last,
-                       const training_wishes& wishes = {}, std::size_t memory = std::size_t{8} << 30U) {
+                       const training_choices& choices = {}, std::size_t memory = std::size_t{8} << 30U) {
     const std::array<layer_shape, 2> layers{{{inputs, hidden, activation::tansig}, {hidden, 2, last}}};
-    return plan_training(layers, rows, wishes, memory);
+    return plan_training(layers, rows, choices, memory);
 }
 
 }  // namespace
@@ -124,10 +124,10 @@ TEST_CASE("the default trainer follows the size and kind of the problem") {
 }
 
 TEST_CASE("memory limits the threads, and then refuses the trainer") {
-    const training_wishes wishes{.trainer = trainlm{}, .restarts = 64, .threads = 64};
-    CHECK(plan_for(8, 10, 1000, activation::purelin, wishes).threads == 64);
-    CHECK(plan_for(100, 100, 1000, activation::purelin, wishes).threads < 16);
-    check_says(failure_of([&] { plan_for(1000, 1000, 1000, activation::purelin, wishes); }), "TiB of memory");
+    const training_choices choices{.trainer = trainlm{}, .restarts = 64, .threads = 64};
+    CHECK(plan_for(8, 10, 1000, activation::purelin, choices).threads == 64);
+    CHECK(plan_for(100, 100, 1000, activation::purelin, choices).threads < 16);
+    check_says(failure_of([&] { plan_for(1000, 1000, 1000, activation::purelin, choices); }), "TiB of memory");
     check_says(failure_of([] { plan_for(4, 4, 10, activation::softmax, {.trainer = trainbr{}}); }),
                "only for squared errors");
 }

@@ -96,7 +96,7 @@ TEST_CASE("a search classifies with either trainer, in the activation and the ru
         CHECK(result.errors.front().errors.classes.value_or(class_errors{}).accuracy > 0.9);
         CHECK(result.settings.trainer.index() == trainer.index());
         for (const candidate& each : result.candidates)
-            CHECK((each.members == 1 && each.plan.function == activation::elu));
+            CHECK((each.members == 1 && each.design.function == activation::elu));
     }
 }
 

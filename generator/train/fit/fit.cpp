@@ -49,9 +49,9 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     if (options.validation != nullptr) shares.validation = 0;
     row_split split = split_rows(data.rows, shares, options.training.seed);
 
-    training_wishes wishes = options.training;
-    if (options.resume && !wishes.restarts) wishes.restarts = 1;
-    const training_plan plan = plan_training(stack.layers, split.training.size(), wishes, usable_memory());
+    training_choices choices = options.training;
+    if (options.resume && !choices.restarts) choices.restarts = 1;
+    const training_plan plan = plan_training(stack.layers, split.training.size(), choices, usable_memory());
 
     // The rows are gathered twice, so that a large table is never in memory more than twice.
     split_sets sets = gather(data, split, options.validation);

@@ -28,7 +28,7 @@ struct fit_options {
     scaling scale = scaling::minmax;
     split_shares shares{};
     const dataset* validation = nullptr;  ///< replaces the validation share
-    training_wishes training{};
+    training_choices training{};
     bool records_test_history = false;  ///< costs a pass over the test rows in every epoch
 
     std::function<void(const training_plan&)> on_start{};

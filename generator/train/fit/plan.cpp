@@ -67,26 +67,27 @@ std::size_t runs_that_fit(std::span<const layer_shape> layers, const any_trainer
 
 }  // namespace
 
-std::size_t training_wishes::thread_count() const {
+std::size_t training_choices::thread_count() const {
     return threads.value_or(std::max(std::thread::hardware_concurrency(), 1U));
 }
 
-training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_wishes& wishes,
+training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_choices& choices,
                             std::size_t memory) {
-    trainer_settings settings = wishes.trainer ? trainer_settings{*wishes.trainer} : default_trainer(layers, rows);
-    if (auto* const shuffling = std::get_if<adam>(&settings.trainer)) shuffling->seed = wishes.seed;
-    for (const std::string& assignment : wishes.settings) apply_setting(settings, assignment);
+    trainer_settings settings = choices.trainer ? trainer_settings{*choices.trainer} : default_trainer(layers, rows);
+    if (auto* const shuffling = std::get_if<adam>(&settings.trainer)) shuffling->seed = choices.seed;
+    for (const std::string& assignment : choices.settings) apply_setting(settings, assignment);
     check_suits_output(layers, settings.trainer);
 
-    const std::size_t restarts = wishes.restarts.value_or(default_restarts(epoch_cost(layers, rows, settings.trainer)));
-    const std::size_t threads = wishes.thread_count();
+    const std::size_t restarts =
+        choices.restarts.value_or(default_restarts(epoch_cost(layers, rows, settings.trainer)));
+    const std::size_t threads = choices.thread_count();
     const std::size_t runs_at_once = std::min({threads, restarts, runs_that_fit(layers, settings.trainer, memory)});
     // Threads that no restart needs join in each run, as far as it has rows to share and they have memory.
     std::size_t threads_in_run =
         std::clamp<std::size_t>(rows / 512, 1, std::min<std::size_t>(threads / runs_at_once, 32));
     while (threads_in_run > 1 && runs_at_once * training_bytes(layers, settings.trainer, threads_in_run) > memory / 2)
         --threads_in_run;
-    return {settings, restarts, runs_at_once, wishes.seed, threads_in_run};
+    return {settings, restarts, runs_at_once, choices.seed, threads_in_run};
 }
 
 }  // namespace netbake::generator

@@ -14,7 +14,7 @@
 namespace netbake::generator {
 
 /// What the user asks for. Anything unset is chosen.
-struct training_wishes {
+struct training_choices {
     std::optional<any_trainer> trainer{};
     std::vector<std::string> settings{};  ///< each NAME=VALUE
     std::optional<std::size_t> restarts{};
@@ -33,7 +33,7 @@ struct training_plan {
 };
 
 /// Refuses a trainer that does not suit the output layer or does not fit in `memory` bytes.
-training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_wishes& wishes,
+training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_choices& choices,
                             std::size_t memory);
 
 }  // namespace netbake::generator

@@ -10,7 +10,7 @@ namespace netbake::generator {
 
 /// A design that has been tried. Errors are mean squared errors on the scaled targets, or cross-entropies.
 struct candidate {
-    design plan{};
+    hyperparameters design{};
     std::vector<layer_shape> layers{};  ///< of one run
     std::size_t members = 1;            ///< how many runs are best merged
     std::size_t most_members = 1;

@@ -13,21 +13,21 @@
 namespace netbake::generator {
 
 /// The shape of one run's network, and how it is trained.
-struct design {
+struct hyperparameters {
     std::vector<std::size_t> hidden{};
     activation function = activation::tansig;
     int decay_steps = 0;  ///< each makes the weight decay five times as strong
     std::size_t epochs = 50;
 
-    auto operator<=>(const design&) const = default;
+    auto operator<=>(const hyperparameters&) const = default;
 };
 
 struct design_step {
     double promise;  ///< the change to expect in the logarithm of the error: it orders the first tries
-    std::function<void(design&)> change;
+    std::function<void(hyperparameters&)> change;
 
     /// Nothing if that leaves the range of the search.
-    std::optional<design> from(design start) const;
+    std::optional<hyperparameters> from(hyperparameters start) const;
 };
 
 /// Single neurons are worth a step only when the aim is the lowest cost.

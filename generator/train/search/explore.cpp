@@ -68,7 +68,7 @@ public:
 
 private:
     struct proposal {
-        design plan;
+        hyperparameters design;
         design_step* step;
     };
 
@@ -97,10 +97,10 @@ private:
         return std::max(merged_cost_limit, 64 * (each.layers.front().inputs + each.layers.back().neurons));
     }
 
-    candidate untried(const design& plan) const { return {plan, shop_.layers_of(plan)}; }
+    candidate untried(const hyperparameters& design) const { return {design, shop_.layers_of(design)}; }
 
     candidate with_best_members(candidate tried) const {
-        if (tried.plan.hidden.empty()) return tried;  // every run of a linear model ends alike
+        if (tried.design.hidden.empty()) return tried;  // every run of a linear model ends alike
         while (tried.most_members < most_members_ && tried.cost(tried.most_members + 1) <= cost_limit(tried))
             ++tried.most_members;
         for (candidate other = tried; other.members <= tried.most_members; ++other.members) {
@@ -112,8 +112,8 @@ private:
     /// The first candidate is measured however early the search is stopped, so that there is a model to keep.
     void begin() {
         candidate first = untried(shop_.first_design(options_.function));
-        tried_.insert(first.plan);
-        found_.best_folds = shop_.assess(first.plan, 0, shop_.fold_count());
+        tried_.insert(first.design);
+        found_.best_folds = shop_.assess(first.design, 0, shop_.fold_count());
         estimate(first, found_.best_folds);
         if (!std::isfinite(first.error())) {
             throw error("the search cannot start: the error of its first network is not finite",
@@ -122,8 +122,8 @@ private:
         found_.candidates.push_back(with_best_members(first));
     }
 
-    bool is_worth_trying(const design& plan) const {
-        const candidate fresh = untried(plan);
+    bool is_worth_trying(const hyperparameters& design) const {
+        const candidate fresh = untried(design);
         const bool fits_trainer = shop_.uses_adam() || count_parameters(fresh.layers) <= 2000;
         return fits_trainer && (meets_goal(best()) ? fresh.cost() < best().cost() : fresh.cost() <= cost_limit(fresh));
     }
@@ -135,19 +135,19 @@ private:
         for (const candidate& each : found_.candidates) parents.emplace_back(appeal(each), parents.size());
         std::ranges::sort(parents);
 
-        const double to_finish = std::min(shop_.work_to_finish(best().plan, best().members), 0.35 * budget_.total());
+        const double to_finish = std::min(shop_.work_to_finish(best().design, best().members), 0.35 * budget_.total());
         const double spare = budget_.left() - to_finish;
         std::optional<proposal> chosen;
         double lowest = infinity;
         for (std::size_t k = 0; k < parents.size() && (k < 8 || !chosen); ++k) {
             for (design_step& step : steps_) {
-                const std::optional<design> plan = step.from(found_.candidates[parents[k].second].plan);
-                if (!plan || tried_.contains(*plan) || !is_worth_trying(*plan)) continue;
-                const double work = shop_.work_to_assess(*plan);
+                const std::optional<hyperparameters> design = step.from(found_.candidates[parents[k].second].design);
+                if (!design || tried_.contains(*design) || !is_worth_trying(*design)) continue;
+                const double work = shop_.work_to_assess(*design);
                 const double outlook = 2 * parents[k].first + step.promise + 0.2 * work / budget_.total();
                 if (work > spare || outlook >= lowest) continue;
                 lowest = outlook;
-                chosen = {*plan, &step};
+                chosen = {*design, &step};
             }
         }
         return chosen;
@@ -163,14 +163,15 @@ private:
         return tried;
     }
 
-    std::vector<fold_result> race(const design& plan) {
+    std::vector<fold_result> race(const hyperparameters& design) {
         std::vector<fold_result> folds;
         const auto run_until = [&](std::size_t end) {
-            if (folds.size() < end) std::ranges::move(shop_.assess(plan, folds.size(), end), std::back_inserter(folds));
+            if (folds.size() < end)
+                std::ranges::move(shop_.assess(design, folds.size(), end), std::back_inserter(folds));
         };
         for (const auto [count, benefit] : heats) {
             run_until(count);
-            candidate hopeful = extrapolate(untried(plan), folds);
+            candidate hopeful = extrapolate(untried(design), folds);
             scale_errors(hopeful, benefit);
             if (budget_.must_stop() || !(rank(with_best_members(hopeful)) < rank(best()))) return folds;
         }
@@ -180,9 +181,9 @@ private:
 
     /// Returns whether it is the new best. A step that pays is soon taken again, and one that does not is put off.
     bool attempt(const proposal& next) {
-        tried_.insert(next.plan);
-        std::vector<fold_result> folds = race(next.plan);
-        candidate tried = with_best_members(extrapolate(untried(next.plan), folds));
+        tried_.insert(next.design);
+        std::vector<fold_result> folds = race(next.design);
+        candidate tried = with_best_members(extrapolate(untried(next.design), folds));
         if (budget_.must_stop() || !std::isfinite(tried.error())) return false;
 
         if (meets_goal(best()) && !meets_goal(tried)) tried.members = 1;  // it was tried for being cheap
@@ -200,7 +201,7 @@ private:
     std::vector<design_step> steps_;
     double price_of_cost_;
     double negligible_;
-    std::set<design> tried_{};
+    std::set<hyperparameters> tried_{};
     exploration found_{};
 };
 

@@ -55,9 +55,9 @@ void search_stack(layer_stack& stack, search_result& result, const dataset& data
     const candidate& best = result.chosen = found.candidates[found.best];
     stack.layers = merged_layers(best.layers, best.members);
     stack.parameters =
-        merged_parameters(best.layers, shop.finish(best.plan, std::move(found.best_folds), best.members));
+        merged_parameters(best.layers, shop.finish(best.design, std::move(found.best_folds), best.members));
     result.candidates = std::move(found.candidates);
-    result.settings = shop.final_settings(best.plan);
+    result.settings = shop.final_settings(best.design);
     result.sample_size = shop.sample_size();
     if (fitting.validation == nullptr) result.folds = shop.fold_count();
 }

@@ -54,22 +54,22 @@ void measure(fold_result& result, std::vector<layer_shape> layers, sample_rows r
 
 }  // namespace
 
-workshop::workshop(layer_shape ends, sample_rows training, sample_rows validation, const training_wishes& wishes,
+workshop::workshop(layer_shape ends, sample_rows training, sample_rows validation, const training_choices& choices,
                    search_budget& budget)
-    : ends_(ends), training_(training), seed_(wishes.seed), threads_(wishes.thread_count()), budget_(budget) {
+    : ends_(ends), training_(training), seed_(choices.seed), threads_(choices.thread_count()), budget_(budget) {
     // With many inputs or labels, trainlm could afford only a few small candidates.
-    uses_adam_ = wishes.trainer ? std::holds_alternative<adam>(*wishes.trainer)
-                                : curvature_cost(layers_of({.hidden = {8}})) > 30'000;
+    uses_adam_ = choices.trainer ? std::holds_alternative<adam>(*choices.trainer)
+                                 : curvature_cost(layers_of({.hidden = {8}})) > 30'000;
 
     // The sample leaves work for some 25 candidates of middling size.
-    const design middling = uses_adam_ ? design{.hidden = {48}} : design{.hidden = {10, 8}};
+    const hyperparameters middling = uses_adam_ ? hyperparameters{.hidden = {48}} : hyperparameters{.hidden = {10, 8}};
     const double work_per_row =
         row_work(layers_of(middling)) * static_cast<double>(2 * runs_per_fold * middling.epochs);
     sample_size_ =
         count_within(budget.left() / 25 / work_per_row, std::min(smallest_sample, training.count), training.count);
     make_folds(validation);
 
-    const training_wishes side_by_side{final_settings({}).trainer, {}, threads_, threads_};
+    const training_choices side_by_side{final_settings({}).trainer, {}, threads_, threads_};
     threads_ = plan_training(layers_of(first_design({})), sample_size_, side_by_side, usable_memory()).threads;
 }
 
@@ -98,37 +98,38 @@ void workshop::make_folds(sample_rows validation) {
     }
 }
 
-std::vector<layer_shape> workshop::layers_of(const design& plan) const {
+std::vector<layer_shape> workshop::layers_of(const hyperparameters& design) const {
     std::vector<layer_shape> layers;
-    layers.reserve(plan.hidden.size() + 1);
+    layers.reserve(design.hidden.size() + 1);
     std::size_t width = ends_.inputs;
-    for (const std::size_t neurons : plan.hidden)
-        layers.push_back({std::exchange(width, neurons), neurons, plan.function});
+    for (const std::size_t neurons : design.hidden)
+        layers.push_back({std::exchange(width, neurons), neurons, design.function});
     layers.push_back({width, ends_.neurons, ends_.function});
     return layers;
 }
 
-design workshop::first_design(std::optional<activation> function) const {
-    design plan{{uses_adam_ ? 32U : 8U}, function.value_or(uses_adam_ ? activation::relu : activation::tansig)};
-    const double affordable = budget_.left() / 3 / work_to_assess(plan) * static_cast<double>(plan.epochs);
-    plan.epochs = count_within(affordable, 3, plan.epochs);
-    return plan;
+hyperparameters workshop::first_design(std::optional<activation> function) const {
+    hyperparameters design{{uses_adam_ ? 32U : 8U},
+                           function.value_or(uses_adam_ ? activation::relu : activation::tansig)};
+    const double affordable = budget_.left() / 3 / work_to_assess(design) * static_cast<double>(design.epochs);
+    design.epochs = count_within(affordable, 3, design.epochs);
+    return design;
 }
 
 /// Like a prior, the decay counts for less the more rows there are.
-trainer_settings workshop::settings_for(const design& plan, std::size_t rows, bool is_final) const {
-    const double decay = std::pow(5.0, plan.decay_steps) / static_cast<double>(rows);
+trainer_settings workshop::settings_for(const hyperparameters& design, std::size_t rows, bool is_final) const {
+    const double decay = std::pow(5.0, design.decay_steps) / static_cast<double>(rows);
     if (uses_adam_) {
         // Smaller steps let a run that is already trained settle.
         return {adam{.lr = is_final ? 0.001 : 0.004,
                      .batch_size = 32,
                      .weight_decay = std::min(100 * decay, 20.0),
                      .seed = seed_},
-                {.epochs = plan.epochs}};
+                {.epochs = design.epochs}};
     }
     const double weight_decay = decay * (classifies() ? 0.1 : 0.01 / static_cast<double>(ends_.neurons));
     return {trainlm{.mu = 0.01, .mu_dec = 0.25, .mu_inc = 4, .weight_decay = weight_decay},
-            {.epochs = plan.epochs, .min_grad = weight_decay / 20}};
+            {.epochs = design.epochs, .min_grad = weight_decay / 20}};
 }
 
 /// Fitted to timings. An epoch of trainlm tries about two steps, each with a factorisation and a pass over the rows.
@@ -141,13 +142,13 @@ double workshop::epoch_work(std::span<const layer_shape> layers, std::size_t row
     return static_cast<double>(rows) * (static_cast<double>(curvature_cost(layers)) + 2 * pass) + 2 * step;
 }
 
-double workshop::work_to_assess(const design& plan) const {
-    return epoch_work(layers_of(plan), folds_.front().training.count) *
-           static_cast<double>(plan.epochs * runs_per_fold * folds_.size());
+double workshop::work_to_assess(const hyperparameters& design) const {
+    return epoch_work(layers_of(design), folds_.front().training.count) *
+           static_cast<double>(design.epochs * runs_per_fold * folds_.size());
 }
 
-double workshop::work_to_finish(const design& plan, std::size_t members) const {
-    return epoch_work(layers_of(plan), training_.count) * static_cast<double>(plan.epochs * members);
+double workshop::work_to_finish(const hyperparameters& design, std::size_t members) const {
+    return epoch_work(layers_of(design), training_.count) * static_cast<double>(design.epochs * members);
 }
 
 void workshop::train(std::span<const layer_shape> layers, std::span<const run> runs) {
@@ -171,8 +172,8 @@ void workshop::train(std::span<const layer_shape> layers, std::span<const run> r
         budget_.spend(epoch_work(layers, runs[k].rows.count) * static_cast<double>(epochs[k] + 1));
 }
 
-std::vector<fold_result> workshop::assess(const design& plan, std::size_t first, std::size_t end) {
-    const std::vector<layer_shape> layers = layers_of(plan);
+std::vector<fold_result> workshop::assess(const hyperparameters& design, std::size_t first, std::size_t end) {
+    const std::vector<layer_shape> layers = layers_of(design);
     std::vector<fold_result> results(end - first);
     std::vector<run> runs;
     for (std::size_t k = first; k < end; ++k) {
@@ -181,7 +182,7 @@ std::vector<fold_result> workshop::assess(const design& plan, std::size_t first,
         results[k - first].runs.assign(runs_per_fold, std::vector<double>(count_parameters(layers)));
         for (std::vector<double>& parameters : results[k - first].runs) {
             randomize(layers, input_ranges_, seeds(), parameters);
-            runs.push_back({settings_for(plan, folds_[k].training.count, false), folds_[k].training, &parameters});
+            runs.push_back({settings_for(design, folds_[k].training.count, false), folds_[k].training, &parameters});
         }
     }
     train(layers, runs);
@@ -189,9 +190,9 @@ std::vector<fold_result> workshop::assess(const design& plan, std::size_t first,
     return results;
 }
 
-std::vector<std::vector<double>> workshop::finish(const design& plan, std::vector<fold_result> folds,
+std::vector<std::vector<double>> workshop::finish(const hyperparameters& design, std::vector<fold_result> folds,
                                                   std::size_t members) {
-    const std::vector<layer_shape> layers = layers_of(plan);
+    const std::vector<layer_shape> layers = layers_of(design);
     std::vector<std::pair<double, std::vector<double>>> ranked;
     for (fold_result& each : folds) {
         for (std::vector<double>& parameters : each.runs) {
@@ -206,8 +207,8 @@ std::vector<std::vector<double>> workshop::finish(const design& plan, std::vecto
     constexpr double fewest_epochs = 12;
     const double work = budget_.left() / static_cast<double>(members);
     const std::size_t rows = count_within(work / fewest_epochs / row_work(layers), sample_size_, training_.count);
-    trainer_settings settings = settings_for(plan, rows, true);
-    settings.rules.epochs = count_within(work / epoch_work(layers, rows), 0, plan.epochs);
+    trainer_settings settings = settings_for(design, rows, true);
+    settings.rules.epochs = count_within(work / epoch_work(layers, rows), 0, design.epochs);
 
     std::vector<std::vector<double>> finished(members);
     std::vector<run> runs;

@@ -32,7 +32,7 @@ class workshop {
 public:
     /// `ends` is the network with no hidden layer. The rows must be in random order, and outlive the workshop.
     /// Validation rows, if there are any, are what every fold holds out.
-    workshop(layer_shape ends, sample_rows training, sample_rows validation, const training_wishes& wishes,
+    workshop(layer_shape ends, sample_rows training, sample_rows validation, const training_choices& choices,
              search_budget& budget);
 
     bool classifies() const { return ends_.function == activation::softmax; }
@@ -41,20 +41,23 @@ public:
     std::size_t sample_size() const { return sample_size_; }
     std::size_t held_out_rows() const { return held_out_rows_; }
 
-    std::vector<layer_shape> layers_of(const design& plan) const;
-    design first_design(std::optional<activation> function) const;
+    std::vector<layer_shape> layers_of(const hyperparameters& design) const;
+    hyperparameters first_design(std::optional<activation> function) const;
 
     /// The trainer and its rules for a run on all the rows.
-    trainer_settings final_settings(const design& plan) const { return settings_for(plan, training_.count, true); }
+    trainer_settings final_settings(const hyperparameters& design) const {
+        return settings_for(design, training_.count, true);
+    }
 
-    double work_to_assess(const design& plan) const;
-    double work_to_finish(const design& plan, std::size_t members) const;
+    double work_to_assess(const hyperparameters& design) const;
+    double work_to_finish(const hyperparameters& design, std::size_t members) const;
 
     /// Trains the runs of the folds from `first` to before `end`.
-    std::vector<fold_result> assess(const design& plan, std::size_t first, std::size_t end);
+    std::vector<fold_result> assess(const hyperparameters& design, std::size_t first, std::size_t end);
 
     /// Takes the best of the folds' runs, and trains them further on all the rows, as far as the budget goes.
-    std::vector<std::vector<double>> finish(const design& plan, std::vector<fold_result> folds, std::size_t members);
+    std::vector<std::vector<double>> finish(const hyperparameters& design, std::vector<fold_result> folds,
+                                            std::size_t members);
 
 private:
     struct fold {
@@ -68,7 +71,7 @@ private:
 
     sample_rows part_of(sample_rows rows, std::size_t first, std::size_t count) const;
     void make_folds(sample_rows validation);
-    trainer_settings settings_for(const design& plan, std::size_t rows, bool is_final) const;
+    trainer_settings settings_for(const hyperparameters& design, std::size_t rows, bool is_final) const;
     double epoch_work(std::span<const layer_shape> layers, std::size_t rows) const;
     double row_work(std::span<const layer_shape> layers) const { return epoch_work(layers, 1) - epoch_work(layers, 0); }
     void train(std::span<const layer_shape> layers, std::span<const run> runs);
