@@ -60,6 +60,7 @@ struct model_arguments {
 struct predict_arguments {
     model_arguments model;
     std::string table;
+    column_arguments columns;
     maybe_text precision;
     maybe_text calibration;
     bool json = false;
@@ -69,6 +70,7 @@ struct generate_arguments {
     model_arguments model;
     output_arguments output;
     maybe_text table;
+    column_arguments columns;
     bool json = false;
 };
 

@@ -88,6 +88,8 @@ void add_predict(CLI::App& app, predict_arguments& a) {
                                     "pump.json readings.csv > predictions.csv");
     add_model(command, a.model);
     add_file(command, "DATA", a.table, "A table with the model's inputs, or - for standard input");
+    add(command, "--target", "A[,B]", a.columns.targets, "Its target columns, if it is matched by position [the last]");
+    add(command, "--ignore", "A[,B]", a.columns.ignored, "Its other columns that are no inputs, likewise");
     CLI::Option* const precision =
         add(command, "--precision", "TYPE", a.precision, "Compute as a header of f32, int16 or int8 does [f64]");
     add(command, "--data", "FILE", a.calibration, "The rows that the integer header was calibrated on")
@@ -101,7 +103,10 @@ void add_generate(CLI::App& app, generate_arguments& a) {
                                     "pump.json -o pump.hpp --precision f64");
     add_model(command, a.model);
     add_output_options(command, a.output);
-    add(command, "--data", "FILE", a.table, "Rows to calibrate and check a header on, and to measure for a report");
+    CLI::Option* const data =
+        add(command, "--data", "FILE", a.table, "Rows to calibrate and check a header on, and to measure for a report");
+    add(command, "--target", "A[,B]", a.columns.targets, "Its target columns, if the model has no names")->needs(data);
+    add(command, "--ignore", "A[,B]", a.columns.ignored, "Its columns to leave out, likewise")->needs(data);
     add_json(command, a.json);
     command.callback([&a] { run_generate(a); });
 }

@@ -9,9 +9,9 @@
 #include "fit/rows.hpp"
 #include "integer/network.hpp"
 #include "passes/checked.hpp"
+#include "predictions.hpp"
 #include "report/tables.hpp"
 #include "support/text.hpp"
-#include "table/json_predictions.hpp"
 
 namespace netbake::cli {
 
@@ -58,7 +58,9 @@ row_function computing_as(const model& known, const save_options& how, const pre
             print_note("the model has no training ranges, so the integers are calibrated on " +
                        *(calibration = arguments.table));
         }
-        const dataset typical = calibration ? read_table_for(known, *calibration, targets_are::optional) : dataset{};
+        dataset typical;
+        if (calibration)
+            typical = read_table_for(known, *calibration, targets_are::optional, parse_columns(arguments.columns));
         return
             [network = quantize(known, *how.integers, typical.inputs)](auto rows) { return evaluate(network, rows); };
     }
@@ -106,8 +108,10 @@ void run_predict(const predict_arguments& arguments) {
     const save_options how = parse_precision(arguments.precision);
     check_stdout_is_none_of(input_files(arguments.model.file, {arguments.table, arguments.calibration}));
     const model known = load(arguments.model);
-    const auto write = arguments.json ? write_json_predictions : write_predictions;
-    print_notes(write(known, arguments.table, stdout, computing_as(known, how, arguments)));
+    const prediction_options options{.columns = parse_columns(arguments.columns),
+                                     .format = arguments.json ? prediction_format::json : prediction_format::csv,
+                                     .compute = computing_as(known, how, arguments)};
+    print_notes(write_predictions(known, arguments.table, stdout, options));
 }
 
 void run_generate(const generate_arguments& arguments) {
@@ -116,7 +120,7 @@ void run_generate(const generate_arguments& arguments) {
     const model known = load(arguments.model);
     dataset typical;
     if (arguments.table) {
-        typical = read_table_for(known, *arguments.table, targets_are::optional);
+        typical = read_table_for(known, *arguments.table, targets_are::optional, parse_columns(arguments.columns));
         print_notes(typical.notes);
         options.typical_inputs = typical.inputs;
         options.evidence = {file_name(*arguments.table), &typical};

@@ -56,7 +56,7 @@ TEST_CASE("class numbers are sorted as numbers, however they are written") {
 
 TEST_CASE("a target that looks like class numbers gets a hint, unless the task was given") {
     const std::string text = "x,y\n" + rows_of(12, [](int i) { return fmt::format("{},{}\n", i, i % 3); });
-    CHECK(contains(joined(read(text).notes), "--task classify"));
+    CHECK(contains(joined(read(text).notes), "`task = classify`"));
     CHECK(read(text, choose({}, {}, task::regress)).notes.empty());
     CHECK(read(text + "12,0.5\n").notes.empty());
 }

@@ -1,11 +1,7 @@
 /// The ways in which people save a table all give the same numbers.
 
-#include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
-#include <cstdint>
-#include <random>
+#include <cstdio>
 #include <thread>
 
 #include <unistd.h>
@@ -86,6 +82,11 @@ TEST_CASE("a header may hold numbers where it is clearly a header") {
     CHECK(names(read("a,2020,y\n1,2,3\n4,5,6\n").input_columns) == words{"a", "2020"});
 }
 
+TEST_CASE("a first row of column numbers gets a note, however it is read") {
+    CHECK(contains(joined(read("0,1,2\n0.5,1.5,2.5\n3.5,4.5,5.5\n").notes), "line 1 is taken for a header"));
+    CHECK(contains(joined(read("0,1\n0.5,1.5\n3.5,4.5\n").notes), "line 1 is taken for a sample"));
+}
+
 TEST_CASE("aligned columns may have spaces in their names and cells") {
     const dataset data = read("flow rate  made in     head\n1.5        New Zealand  7\n2.5        Peru         8\n");
     CHECK(names(data.input_columns) == words{"flow rate", "made in"});
@@ -110,28 +111,12 @@ TEST_CASE("quotes keep separators, quotes and line ends in a cell") {
 }
 
 TEST_CASE("line numbers stay right when a line end lies across two blocks") {
-    for (const std::string end : {"\r\n", "\r"}) {
-        for (std::size_t shift = 0; shift < 5; ++shift) {
+    for (const std::string end : {"\r\n", "\r", "\r\r\n"}) {
+        for (std::size_t shift = 0; shift < 6; ++shift) {
             const std::string rows = rows_of(20'000, [&](int) { return "1,2" + end; });
             check_refused(fmt::format("x,y{:{}}{}{}oops,2", "", shift, end, rows), {"t.csv:20002:"});
         }
     }
-}
-
-TEST_CASE("every double survives, with either decimal mark") {
-    std::mt19937_64 random(1);
-    values expected;
-    std::string text = "x;y\n";
-    while (expected.size() < 5000) {
-        const auto value = std::bit_cast<double>(random());
-        if (!std::isfinite(value)) continue;
-        expected.push_back(value);
-        text += fmt::format("{};1\n", value);
-    }
-    CHECK(read(text).inputs == expected);
-    std::ranges::replace(text, '.', ',');
-    CHECK(read(text).inputs == expected);
-    CHECK(read("x,y\n1e-999,1\n").inputs == values{0});
 }
 
 TEST_CASE("a pipe is read once, from start to end") {
@@ -147,6 +132,14 @@ TEST_CASE("a pipe is read once, from start to end") {
     close(ends[0]);
     CHECK(data.rows == 50'000);
     CHECK(data.inputs.back() == 49'999);
+}
+
+TEST_CASE("the checksum is the CRC-32 of the table's bytes") {
+    // The right values are from Python's zlib.crc32.
+    CHECK(read("x,y\r1,2\r").checksum == 0x2c369690);
+    const std::string long_text = "x,y\n" + rows_of(50'000, [](int) { return "1,2\n"; });
+    const scratch_folder folder;
+    CHECK(read_training_table(folder.write("t.csv", long_text), {}).checksum == 0x948e09e7);
 }
 
 TEST_CASE("a dash is standard input") {

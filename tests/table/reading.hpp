@@ -22,9 +22,9 @@ namespace netbake::testing {
 using values = std::vector<double>;
 using words = std::vector<std::string>;
 
+/// Reads the text as a training table called t.csv.
 inline generator::dataset read(std::string_view text, const generator::column_choice& choice = {}) {
-    const scratch_folder folder;
-    return generator::read_training_table(folder.write("t.csv", text), choice);
+    return generator::read_training_table({"t.csv", text}, choice);
 }
 
 inline generator::column_choice choose(words targets, words ignored = {}, std::optional<generator::task> kind = {}) {
@@ -56,10 +56,12 @@ void check_fails(Action action, std::initializer_list<std::string_view> parts) {
     } catch (const generator::error& failure) {
         message = fmt::format("{}\n{}", failure.what(), failure.hint());
     }
-    for (const std::string_view part : parts)
+    for (const std::string_view part : parts) {
         CHECK_MESSAGE(contains(message, part), std::string(part), " in: ", message);
+    }
 }
 
+/// Checks that the text is refused as a training table.
 inline void check_refused(std::string_view text, std::initializer_list<std::string_view> parts,
                           const generator::column_choice& choice = {}) {
     check_fails([&] { read(text, choice); }, parts);

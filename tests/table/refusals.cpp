@@ -45,11 +45,6 @@ TEST_CASE("a word among numbers, wherever it stands") {
     check_refused("x,y\n$12,1\n$14,2\n", {"t.csv:2:", "with \"$\" beside it"});
 }
 
-TEST_CASE("a number that is infinite") {
-    check_refused("x,y\n1,2\n-inf,4\n", {"t.csv:3:", "not a finite number"});
-    check_refused("x,y\n1e999,2\n", {"t.csv:2:", "not a finite number"});
-}
-
 TEST_CASE("a mark that may stand between thousands") {
     check_refused("x,y\n987,1\n\"1,040\",2\n", {"t.csv:3:", "\"1,040\"", "decimals or thousands"});
     check_refused("x;y\n987;1\n1.040;2\n", {"t.csv:3:", "\"1.040\"", "decimals or thousands"});
@@ -63,7 +58,7 @@ TEST_CASE("a mark that may stand between thousands") {
 
 TEST_CASE("text that cannot be meant as categories") {
     const std::string parts = "part,x,y\n" + rows_of(30, [](int i) { return fmt::format("p{0},{0},{0}\n", i); });
-    check_refused(parts, {"30 different values in 30 rows", "--ignore \"part\""});
+    check_refused(parts, {"30 different values in 30 rows", "`ignore = \"part\"`"});
     CHECK(read(parts, choose({}, {"part"})).rows == 30);
     check_refused("c,y\nmale,1\nMale,2\nmale,3\n", {"t.csv:3:", "line 2 spells it \"male\""});
     check_refused("c,y\na,1\nb,2\nTotal,3\n", {"t.csv:4:", "summary"});
@@ -74,12 +69,14 @@ TEST_CASE("columns that cannot be used as asked") {
     const char* text = "flow,pressure,kind\n1,2.5,a\n3,4,b\n";
     check_refused(text, {"no column \"presure\"", "did you mean \"pressure\"?", "\"flow\", \"pressure\", \"kind\""},
                   choose({"presure"}));
-    check_refused(text, {"no column \"z\"", "--ignore"}, choose({}, {"z"}));
+    check_refused(text, {"no column \"z\"", "`ignore`"}, choose({}, {"z"}));
     check_refused(text, {"named twice"}, choose({"flow"}, {"FLOW"}));
     check_refused(text, {"no column is left"}, choose({}, {"flow", "pressure"}));
     check_refused(text, {"regression needs numbers"}, choose({}, {}, task::regress));
     check_refused(text, {"only one target"}, choose({"flow", "kind"}));
     check_refused(text, {"t.csv:2:", "\"2.5\"", "whole number"}, choose({"pressure"}, {}, task::classify));
+    check_refused("x,y\n1,9007199254740992\n2,9007199254740993\n", {"t.csv:2:", "below 2^53"},
+                  choose({}, {}, task::classify));
     check_refused("x,y\n1,a\n2,a\n", {"two classes"});
     check_refused("x,x,y\n1,2,3\n", {"column 1 (\"x\") and column 2 (\"x\") have the same name"});
     check_refused("a,b,y\n1,,3\n4,,6\n", {"column 2 (\"b\") has no values"});

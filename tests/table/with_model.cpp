@@ -1,43 +1,21 @@
-/// Tables for a model that exists: predictions, and further data.
+/// Which of a table's columns feed a model that exists already.
 
-#include <cstdio>
-#include <memory>
-
-#include "table/reading.hpp"
+#include "table/predicting.hpp"
 
 using namespace netbake::generator;
 using namespace netbake::testing;
 
 namespace {
 
-using file = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-file open_to_write(const std::filesystem::path& path) {
-    return {std::fopen(path.c_str(), "w"), [](std::FILE* open) { return std::fclose(open); }};
-}
-
-model linear(std::size_t inputs, values weights, std::vector<column> input_columns = {},
-             std::vector<column> output_columns = {}) {
-    model result{graph(inputs), std::move(input_columns), std::move(output_columns)};
-    const std::size_t outputs = weights.size() / inputs;
-    result.network.append(dense_op{std::move(weights), {}}, outputs);
-    return result;
-}
-
-model unnamed() { return linear(2, {1, 10}); }
-model pump() { return linear(2, {1, 10}, {{"flow"}, {"rpm"}}, {{"head"}}); }
-model classifier(words labels) { return linear(2, {1, 0, 0, 1}, {{"a"}, {"b"}}, {{"kind", std::move(labels)}}); }
-
-std::string predict(const model& known, std::string_view text, words* notes = nullptr) {
-    const scratch_folder folder;
-    const words said = write_predictions(known, folder.write("t.csv", text), open_to_write(folder / "out.csv").get());
-    if (notes) *notes = said;
-    return folder.read("out.csv");
+/// y = speed + 10 load + 100 temp, with names as they come from an imported graph.
+model imported() {
+    model known = linear(3, {1, 10, 100}, {{"speed"}, {"load"}, {"temp"}}, {{"y"}});
+    known.input_names_are_optional = true;
+    return known;
 }
 
 dataset read_for(const model& known, std::string_view text, targets_are targets, const column_choice& choice = {}) {
-    const scratch_folder folder;
-    return read_table_for(known, folder.write("t.csv", text), targets, choice);
+    return read_table_for(known, {"t.csv", text}, targets, choice);
 }
 
 }  // namespace
@@ -77,48 +55,89 @@ TEST_CASE("a model trained without a header finds its columns again") {
     CHECK(predict(known, "a,b\n1,2\n") == "column1\n21\n");
 }
 
-TEST_CASE("without a header, the training ranges show where the target stands") {
+TEST_CASE("by position the targets are last, and a note says so") {
     model known = pump();
     known.input_ranges = {{0, 5}, {100, 200}};
-    words notes;
-    CHECK(predict(known, "50,1,100\n60,2,200\n", &notes) == "head\n1001\n2002\n");
-    CHECK(contains(joined(notes), "column 1 is taken for the target"));
-    CHECK(predict(known, "1,100,50\n7,300,60\n") == "head\n1001\n3007\n");
+    const predictions result = predict_with_notes(known, "1,100,50\n7,300,60\n");
+    CHECK(result.text == "head\n1001\n3007\n");
+    CHECK(contains(result.notes, "column 3 is taken for the target"));
 }
 
-TEST_CASE("where the ranges are alike, the target is the column that the model predicts") {
-    model known = linear(2, {1, -2}, {{"a"}, {"b"}}, {{"y"}});
-    known.input_ranges = {{-9, 9}, {-9, 9}};
-    const auto table = [](std::string_view order) {
-        return rows_of(20, [&](int i) { return fmt::format(fmt::runtime(order), i % 7, i % 4, i % 7 - 2 * (i % 4)); });
-    };
-    for (const char* order : {"{2},{0},{1}\n", "{0},{2},{1}\n", "{0},{1},{2}\n", "{0},{1},0\n"}) {
-        CHECK(predict(known, table(order)) == "y\n" + table("{2}\n"));
+TEST_CASE("a target that seems to stand elsewhere is asked for, and never chosen") {
+    model known = pump();
+    known.input_ranges = {{0, 5}, {100, 200}};
+    const char* const first = "50,1,100\n60,2,200\n";
+    check_fails([&] { predict(known, first); }, {"column 1 may be one", "`target = 1`"});
+    check_fails([&] { predict(known, "1,50,100\n2,60,200\n"); }, {"column 2 may be one"});
+    CHECK(predict(known, first, choose({"1"})) == "head\n1001\n2002\n");
+    CHECK(predict(known, first, choose({}, {"1"})) == "head\n1001\n2002\n");
+    CHECK(predict(known, first, choose({"3"})) == "head\n60\n80\n");
+
+    check_fails([] { predict(unnamed(), "kind,a,b\ncat,1,2\ndog,3,4\n"); }, {"column 1 (\"kind\") may be one"});
+    const model names_its_output = linear(2, {1, 10}, {}, {{"y"}});
+    check_fails([&] { predict(names_its_output, "y,a,b\n9,1,2\n"); }, {"name of the model's output"});
+    CHECK(predict(names_its_output, "y,a,b\n9,1,2\n", choose({"y"})) == "y\n21\n");
+    CHECK(predict(names_its_output, "x,y\n1,2\n") == "y\n21\n");
+}
+
+TEST_CASE("one value beyond the training ranges casts no doubt on the target") {
+    model known = pump();
+    known.input_ranges = {{0, 5}, {0, 5}};
+    const std::string table = rows_of(9, [](int) { return "1,2,3\n"; }) + "1,6,3\n";
+    CHECK(predict(known, table).ends_with("\n21\n61\n"));
+}
+
+TEST_CASE("options leave out any columns, but none that the model needs") {
+    CHECK(predict(unnamed(), "id,y,a,b\nx,9,1,2\n", choose({"y"}, {"id"})) == "y1\n21\n");
+    check_fails([] { predict(unnamed(), "id,y,a,b\nx,9,1,2\n"); }, {"4 columns", "`ignore`"});
+    check_fails([] { predict(pump(), "flow,rpm\n1,2\n", choose({}, {"rpm"})); }, {"\"rpm\") is left out"});
+    const model numbered = linear(2, {1, 10}, {{"column1"}, {"column2"}}, {{"column3"}});
+    CHECK(predict(numbered, "9,1,2\n", choose({"1"})) == "column3\n21\n");
+}
+
+TEST_CASE("an imported graph's input names are used in any order") {
+    const predictions result = predict_with_notes(imported(), "Temp,id,speed,load\n3,x,1,2\n");
+    CHECK(result.text == "y\n321\n");
+    CHECK(result.notes.empty());
+}
+
+TEST_CASE("a table without an imported graph's input names goes by position, with a note") {
+    for (const char* table : {"1,2,3\n", "a,b,c\n1,2,3\n", "speed,b,temp\n1,2,3\n", "a,load,c,wear\n1,2,3,9\n"}) {
+        CAPTURE(table);
+        const predictions result = predict_with_notes(imported(), table);
+        CHECK(result.text == "y\n321\n");
+        CHECK(contains(result.notes, "by position, in the order \"speed\", \"load\", \"temp\""));
     }
+    check_fails([] { predict(pump(), "a,b\n1,2\n"); }, {"no column \"flow\""});
 }
 
-TEST_CASE("a row with a missing input keeps its place") {
-    words notes;
-    CHECK(predict(pump(), "flow,rpm\n1,2\nNA,2\n3,\n3,4\n", &notes) == "head\n21\nNaN\nNaN\n43\n");
-    CHECK(contains(joined(notes), "2 rows with a missing value"));
-    CHECK(predict(linear(1, {2}), "x\n1\n\"\"\n3\n") == "y1\n2\nNaN\n6\n");
-    CHECK(predict(classifier({"u", "v"}), "a,b\n1,?\n") == "score_u,score_v,kind\nNaN,NaN,\n");
-
-    const auto rows = [](auto row) { return rows_of(5000, row); };
-    const std::string text = "flow,rpm\n" + rows([](int i) { return i % 7 ? fmt::format("{},0\n", i) : "?,0\n"; });
-    CHECK(predict(pump(), text) == "head\n" + rows([](int i) { return i % 7 ? fmt::format("{}\n", i) : "NaN\n"; }));
+TEST_CASE("where some of the names disagree with their positions, nothing is guessed") {
+    check_fails([] { predict(imported(), "load,speed,c\n2,1,3\n"); },
+                {"\"speed\" is column 2 (\"speed\") by name, but column 1 (\"load\") by position"});
+    check_fails([] { predict(imported(), "a,b,c,temp\n1,2,9,3\n"); }, {"\"temp\" is column 4"});
+    check_fails([] { predict(imported(), "speed,load\n1,2\n"); }, {"2 columns", "\"temp\""});
 }
 
-TEST_CASE("numbers are written in their shortest exact form") {
-    CHECK(predict(linear(1, {1}), "0.1\n0.30000000000000004\n1e-300\n") == "y1\n0.1\n0.30000000000000004\n1e-300\n");
+TEST_CASE("an imported graph's targets need not have its names") {
+    const dataset by_name = read_for(imported(), "wear,temp,load,speed\n9,3,2,1\n", targets_are::required);
+    CHECK(by_name.inputs == values{1, 2, 3});
+    CHECK(by_name.targets == values{9});
+    CHECK(names(by_name.target_columns) == words{"wear"});
+    CHECK(names(read_for(imported(), "a,b,c,d\n1,2,3,9\n", targets_are::required).input_columns) ==
+          words{"a", "b", "c"});
 }
 
-TEST_CASE("a classifier gives each probability and then the label, as text") {
-    const char* text = "a,b\n0.75,0.25\n0.25,0.75\n";
-    CHECK(predict(classifier({"-1", "7"}), text) == "score_-1,score_7,kind\n0.75,0.25,-1\n0.25,0.75,7\n");
-    CHECK(predict(classifier({"=1+1", "x,\"y\""}), text) ==
-          "score_=1+1,\"score_x,\"\"y\"\"\",kind\n0.75,0.25,'=1+1\n0.25,0.75,\"x,\"\"y\"\"\"\n");
-    CHECK(predict(linear(1, {1, 1}, {}, {{"@sum\x1b"}, {"a\nb"}}), "1\n") == "'@sum\\x1b,\"a\nb\"\n1,1\n");
+TEST_CASE("a softmax model without labels takes them from the table") {
+    model known = linear(2, {1, 0, 0, 1, 1, 1});
+    known.network.append(activation_op{netbake::activation::softmax}, 3);
+    CHECK(read_for(known, "a,b,kind\n1,2,2\n3,4,0\n", targets_are::required).targets == values{0, 0, 1, 1, 0, 0});
+    check_fails([&] { read_for(known, "a,b,kind\n1,2,u\n3,4,v\n", targets_are::required); }, {"2 labels", "3 outputs"});
+
+    known.inputs = {{"a"}, {"b"}};
+    known.input_names_are_optional = true;
+    const dataset data = read_for(known, "kind,b,a\n2,2,1\n0,4,3\n", targets_are::required);
+    CHECK(data.inputs == values{1, 2, 3, 4});
+    CHECK(data.targets == values{0, 0, 1, 1, 0, 0});
 }
 
 TEST_CASE("categories are the model's own") {
@@ -126,13 +145,6 @@ TEST_CASE("categories are the model's own") {
     CHECK(predict(known, "colour,x\nred,1\nBLUE,2\n") == "y\n12\n21\n");
     check_fails([&] { predict(known, "colour,x\nred,1\nbleu,2\n"); },
                 {"t.csv:3:", "\"bleu\"", "did you mean \"blue\"?"});
-}
-
-TEST_CASE("a full disk is reported" * doctest::skip(!std::filesystem::exists("/dev/full"))) {
-    const scratch_folder folder;
-    const file full = open_to_write("/dev/full");
-    check_fails([&] { write_predictions(pump(), folder.write("t.csv", "1,2\n"), full.get()); },
-                {"cannot write", "No space"});
 }
 
 TEST_CASE("further data is read with the model's columns and labels") {

@@ -1,38 +1,39 @@
 #pragma once
 
+/// Finds a table's columns by the names that a model or the user has for them.
+
 #include <cstddef>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "table/dataset.hpp"
 #include "table/table_reader.hpp"
 
 namespace netbake::generator::tables {
 
-using positions = std::vector<std::size_t>;
+/// A table's columns, less those that the user ignores.
+struct chosen_columns {
+    positions targets;  ///< in the order that the user named them; empty if none were
+    positions others;   ///< in the table's order
+};
 
-/// Finds a table's columns by name: as spelled, or else in another letter case or spacing.
 class column_finder {
 public:
     explicit column_finder(const table_reader& table);
 
-    /// Nothing if no column has the name; an error if two have.
+    /// The column that is spelled so, or else differs only in letter case or spacing. Throws if there are two.
     std::optional<std::size_t> find(const std::string& name) const;
 
-    /// The columns that --target names, and those that neither it nor --ignore does. Both also take a column's number.
-    struct chosen_columns {
-        positions targets;
-        positions others;
-    };
+    /// Throws if a column is absent, or is named as a target twice, or is also ignored.
     chosen_columns choose(const column_choice& choice) const;
 
+    /// `wanted_by` ends the message, as "the model takes" does.
     error not_found(const std::string& name, std::string_view wanted_by) const;
 
 private:
-    std::size_t named_by_option(const std::string& name, std::string_view option) const;
+    std::size_t find_by_name_or_number(const std::string& name, std::string_view option) const;
 
     const table_reader& table_;
     std::map<std::string, positions> by_folded_name_;

@@ -1,38 +1,44 @@
 #pragma once
 
-/// Reads a table into the numbers that a network sees.
+/// Reads a table into the numbers that a network sees. This header and input_stream.hpp are the folder's interface.
+///
+/// Each stage takes what the one above it gives:
+///
+///   line_reader    bytes into lines of UTF-8
+///   row_reader     lines into cells
+///   table_reader   cells into rows of data, by the `layout` that the top of the file shows
+///   row_store      complete rows into a dataset
+///
+/// For a new model the table decides what each column holds (inferred_columns.hpp). For a model that exists, the model
+/// does (column_match.hpp, model_rows.hpp). Where the text allows two readings, the reader throws an `error` that
+/// names the place and how to settle it.
 
-#include <cstdio>
-#include <filesystem>
-#include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "model/dataset.hpp"
+#include "table/table_source.hpp"
 
 namespace netbake::generator {
 
 enum class task { regress, classify };
 
+/// What the user has said about a table's columns. Each is given by its name, or by its number from 1.
 struct column_choice {
-    std::vector<std::string> targets;  ///< the last column where empty
-    std::vector<std::string> ignored;
-    std::optional<task> kind;  ///< classify a text target where unset
+    std::vector<std::string> targets{};  ///< the last column where empty
+    std::vector<std::string> ignored{};
+    std::optional<task> kind{};  ///< where unset, a text target is classified
 };
 
-enum class targets_are { required, optional };
+/// Whether the caller wants the targets that a table may hold beside a model's inputs.
+enum class targets_are { required, optional, unread };
 
 /// Reads a table to train a new model on.
-dataset read_training_table(const std::filesystem::path& table, const column_choice& choice);
+dataset read_training_table(const table_source& source, const column_choice& choice);
 
 /// Reads the columns that an existing model takes and gives. Optional targets that the table lacks stay empty.
-dataset read_table_for(const model& known, const std::filesystem::path& table, targets_are targets,
+dataset read_table_for(const model& known, const table_source& source, targets_are targets,
                        const column_choice& choice = {});
-
-/// From row-major inputs to outputs.
-using row_function = std::function<std::vector<double>(std::span<const double>)>;
-
-/// Writes the model's prediction for each row of the table as CSV, in constant memory. Returns notes for the user.
-std::vector<std::string> write_predictions(const model& known, const std::filesystem::path& table, std::FILE* out,
-                                           const row_function& in_place_of_model = {});
 
 }  // namespace netbake::generator

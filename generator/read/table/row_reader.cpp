@@ -1,54 +1,104 @@
 #include "table/row_reader.hpp"
 
 #include <algorithm>
-#include <memory>
+#include <optional>
 
 #include <csv.h>
 
-#include "support/name_matching.hpp"
+#include "support/text.hpp"
 #include "table/limits.hpp"
 
 namespace netbake::generator::tables {
 namespace {
 
-/// Collects libcsv's cells end to end.
-struct quoted_row {
-    std::string& text;
-    std::vector<std::size_t>& ends;
-    bool skips_bare_empty_cells;
-    bool is_complete = false;
-
-    static void add_cell(void* cell, std::size_t size, void* self) {
-        auto& row = *static_cast<quoted_row*>(self);
-        if (cell) row.text.append(static_cast<const char*>(cell), size);
-        if (cell || !row.skips_bare_empty_cells) row.ends.push_back(row.text.size());
+/// Parses one row with libcsv, a line at a time. It puts the cells end to end in `text`, and their ends in `ends`.
+class quoted_row_parser {
+public:
+    quoted_row_parser(separator between, bool is_aligned, std::string& text, std::vector<std::size_t>& ends)
+        : is_aligned_(is_aligned), text_(text), ends_(ends) {
+        text_.clear();
+        ends_.clear();
+        csv_init(&parser_, CSV_STRICT | CSV_EMPTY_IS_NULL);
+        csv_set_delim(&parser_, delimiter_for(between));
+        // libcsv takes a tab after a closing quote for padding unless told otherwise.
+        if (between == separator::tab) csv_set_space_func(&parser_, is_space);
     }
-    static void complete(int, void* self) { static_cast<quoted_row*>(self)->is_complete = true; }
+
+    quoted_row_parser(const quoted_row_parser&) = delete;
+    quoted_row_parser& operator=(const quoted_row_parser&) = delete;
+    ~quoted_row_parser() { csv_free(&parser_); }
+
+    /// Returns false if a quote is misplaced.
+    bool parse_line(std::string_view line) {
+        if (!is_aligned_) return parse(line) && parse("\n");
+        std::string with_spaces(line);
+        std::ranges::replace(with_spaces, '\t', ' ');
+        return parse(with_spaces) && parse("\n");
+    }
+
+    /// False while a quoted cell is still open.
+    bool is_complete() const { return is_complete_; }
+
+private:
+    unsigned char delimiter_for(separator between) const {
+        if (is_aligned_) return ' ';
+        if (between == separator::none) return '\0';  // no line holds one
+        return static_cast<unsigned char>(between);
+    }
+
+    bool parse(std::string_view bytes) {
+        return csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_row_end, this) == bytes.size();
+    }
+
+    static int is_space(unsigned char c) { return c == ' ' ? 1 : 0; }
+
+    /// `cell` is null where it is empty and has no quotes. In aligned columns that is only a further blank.
+    static void on_cell(void* cell, std::size_t size, void* self) {
+        auto& row = *static_cast<quoted_row_parser*>(self);
+        if (cell) row.text_.append(static_cast<const char*>(cell), size);
+        if (cell || !row.is_aligned_) row.ends_.push_back(row.text_.size());
+    }
+
+    static void on_row_end(int, void* self) { static_cast<quoted_row_parser*>(self)->is_complete_ = true; }
+
+    csv_parser parser_{};
+    bool is_aligned_;
+    bool is_complete_ = false;
+    std::string& text_;
+    std::vector<std::size_t>& ends_;
 };
+
+bool opens_with_quote(std::string_view cell) { return cell.starts_with('"'); }
 
 }  // namespace
 
 bool row_reader::next() {
-    follows_empty_row_ = false;
-    while (const auto line = lines_.next()) {
+    skipped_ = {};
+    while (const std::optional<std::string_view> line = lines_.next()) {
         if (line->starts_with("```")) continue;  // the fence around a table copied from Markdown
         line_ = lines_.line();
         const bool is_missing_value = *line == "\"\"";  // as pandas writes it in a table of one column
         split(*line);
         if (filled_width(cells_) > 0 || has_broken_quotes_ || is_missing_value) return true;
-        follows_empty_row_ = true;
+        row_tally& tally = cells_.size() > 1 ? skipped_.with_separators : skipped_.blank;
+        tally.add(line_);
     }
     return false;
 }
 
+/// Most lines have no quotes, and are split in place, which is several times faster than libcsv.
 void row_reader::split(std::string_view line) {
     cells_.clear();
     has_broken_quotes_ = false;
-    if (trimmed(line).starts_with('"')) return split_quoted(line);
-    is_aligned() ? split_at_blanks(line) : split_at_character(line);
+    if (opens_with_quote(trimmed(line))) return split_quoted(line);
+    if (is_aligned()) {
+        split_at_blanks(line);
+    } else {
+        split_at_character(line);
+    }
     // A quote inside a cell, as in 5" pipe, is only a character.
-    const auto is_quoted = [](std::string_view cell) { return cell.starts_with('"'); };
-    if (line.find('"') != std::string_view::npos && std::ranges::any_of(cells_, is_quoted)) split_quoted(line);
+    const bool has_quote = line.find('"') != std::string_view::npos;
+    if (has_quote && std::ranges::any_of(cells_, opens_with_quote)) split_quoted(line);
 }
 
 void row_reader::split_at_character(std::string_view line) {
@@ -62,10 +112,13 @@ void row_reader::split_at_character(std::string_view line) {
 }
 
 void row_reader::split_at_blanks(std::string_view line) {
+    // The line is trimmed, so a blank is never its last character.
     const auto ends_cell = [&](std::size_t at) {
-        return is_blank(line[at]) && (between_ == separator::spaces || line[at] == '\t' || is_blank(line[at + 1]));
+        if (!is_blank(line[at])) return false;
+        return between_ == separator::spaces || line[at] == '\t' || is_blank(line[at + 1]);
     };
-    for (line = trimmed(line); !line.empty();) {
+    line = trimmed(line);
+    while (!line.empty()) {
         std::size_t end = 0;
         while (end < line.size() && !ends_cell(end)) ++end;
         cells_.emplace_back(line.data(), end);
@@ -75,36 +128,15 @@ void row_reader::split_at_blanks(std::string_view line) {
 
 /// Reads on for as long as a quoted cell holds line ends.
 void row_reader::split_quoted(std::string_view line) {
-    csv_parser parser;
-    csv_init(&parser, CSV_STRICT | CSV_EMPTY_IS_NULL);
-    const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
-    if (between_ == separator::none) {
-        csv_set_delim(&parser, '\0');
-    } else {
-        csv_set_delim(&parser, is_aligned() ? ' ' : static_cast<unsigned char>(between_));
+    quoted_row_parser parser(between_, is_aligned(), unquoted_, unquoted_ends_);
+    const std::size_t byte_limit = lines_.bytes_passed() + max_row_bytes;
+    while (parser.parse_line(line) && !parser.is_complete() && lines_.bytes_passed() < byte_limit) {
+        const std::optional<std::string_view> following = lines_.next();
+        if (!following) break;
+        line = *following;
     }
-    // libcsv takes a tab after a closing quote for padding unless told otherwise.
-    if (between_ == separator::tab) csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+    has_broken_quotes_ = !parser.is_complete();
 
-    unquoted_.clear();
-    unquoted_ends_.clear();
-    quoted_row row{unquoted_, unquoted_ends_, is_aligned()};
-    const auto parse = [&](std::string_view text) {
-        return csv_parse(&parser, text.data(), text.size(), quoted_row::add_cell, quoted_row::complete, &row) ==
-               text.size();
-    };
-    const auto parse_line = [&](std::string_view text) {
-        if (!is_aligned()) return parse(text) && parse("\n");
-        std::string spaced(text);
-        std::ranges::replace(spaced, '\t', ' ');
-        return parse(spaced) && parse("\n");
-    };
-    const std::size_t limit = lines_.bytes_passed() + max_row_bytes;
-    for (std::optional text = line; text && parse_line(*text) && !row.is_complete;) {
-        text = lines_.bytes_passed() < limit ? lines_.next() : std::nullopt;
-    }
-
-    has_broken_quotes_ = !row.is_complete;
     cells_.clear();
     std::size_t start = 0;
     for (const std::size_t end : unquoted_ends_) {

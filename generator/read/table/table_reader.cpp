@@ -3,84 +3,78 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "support/name_matching.hpp"
+#include "support/option_names.hpp"
+#include "support/text.hpp"
 
 namespace netbake::generator::tables {
 namespace {
 
 constexpr const char* plain_numbers = "write the numbers without thousands marks, and with one kind of decimal mark";
+constexpr const char* correct_the_cell = "correct the cell, or leave it empty to skip the row";
+
+const char* name_of(decimal_mark mark) { return mark == decimal_mark::comma ? "comma" : "point"; }
 
 }  // namespace
 
-table_reader::table_reader(const std::filesystem::path& path)
-    : lines_(path), shape_(find_layout(lines_)), rows_(lines_, shape_.between) {
+table_reader::table_reader(const table_source& source)
+    : lines_(source), shape_(find_layout(lines_)), rows_(lines_, shape_.between) {
     lines_.rewind();
-    lines_.stream();
+    lines_.start_streaming();
+    for (std::size_t passed = 0; passed < shape_.lines_above_data; ++passed) lines_.next();
+}
+
+std::size_t table_reader::expected_rows() const {
+    const std::size_t rows = lines_.total_bytes() / shape_.row_bytes;
+    return rows + rows / 8;  // later rows may be shorter than the first
 }
 
 bool table_reader::next() {
-    do {
-        if (!rows_.next()) return false;
-    } while (line() <= shape_.lines_above_data);
+    if (!rows_.next()) return false;
     if (first_data_line_ == 0) first_data_line_ = line();
     if (rows_.has_broken_quotes()) {
-        throw error(lines_.place(line()) + ": a quote in this row is misplaced or never closed",
+        throw error(place(line()) + ": a quote in this row is misplaced or never closed",
                     "put a quote at each end of the cell, and write a quote inside it twice");
     }
-    if (!has_width(rows_.cells(), shape_.index_columns + shape_.names.size())) throw ragged_row();
+    if (!has_width(rows_.cells(), shape_.cells_in_row())) throw ragged_row();
     return true;
 }
 
 std::string_view table_reader::first_text() const {
-    const auto first = std::ranges::find_if_not(rows_.cells(), &std::string_view::empty);
-    return first == rows_.cells().end() ? std::string_view{} : *first;
+    for (const std::string_view cell : rows_.cells()) {
+        if (!cell.empty()) return cell;
+    }
+    return {};
 }
 
-error table_reader::ragged_row() const {
-    const std::size_t width = shape_.index_columns + shape_.names.size();
-    const auto cells = rows_.cells();
-    const bool is_long = cells.size() > width;
-    const char* hint = "give the row a cell for each column, empty where a value is missing, or delete the line";
-    if (is_long) hint = "put quotes around a cell that holds the separator";
-    if (is_long && shape_.between == separator::comma) {
-        hint = "put quotes around a cell that holds a comma, be it in text or in a number";
-    }
-    if (line() == first_data_line_ && shape_.header_line == 0) {
-        hint =
-            "a header needs one name for each column, in quotes if it holds the separator, and a title needs an "
-            "empty line below it; decimal commas need quotes, or semicolons between the cells";
-    }
-    return error(fmt::format("{}: the row that starts with {} has {}, but {} {}", lines_.place(line()),
-                             in_quotes(cells.front()), counted(is_long ? filled_width(cells) : cells.size(), "cell"),
-                             shape_.header_line != 0 ? "the header has" : "the other rows have", width),
-                 hint);
-}
-
+/// Nearly every cell is a plain number, which takes one call to read.
 double table_reader::number(std::size_t column) {
     const std::string_view cell = text(column);
     if (shape_.mark == decimal_mark::point) {
-        if (const auto value = to_number<double>(cell); value && std::isfinite(*value)) return *value;
+        const std::optional<double> value = to_number<double>(cell);
+        if (value && std::isfinite(*value)) return *value;
     } else if (shape_.mark == decimal_mark::unknown) {
-        // So far the table holds only whole numbers, which are quicker to read as such. A zero may be -0.
-        if (const auto whole = to_number<int>(cell); whole && (*whole != 0 || cell.size() == 1)) return *whole;
+        // So far the table holds only whole numbers, which are quicker to read as such.
+        const std::optional<int> whole = to_number<int>(cell);
+        const bool may_be_minus_zero = whole == 0 && cell.size() > 1;
+        if (whole && !may_be_minus_zero) return *whole;
     }
-    return unusual_number(column);
+    return number_in_any_form(column);
 }
 
-double table_reader::unusual_number(std::size_t column) {
+double table_reader::number_in_any_form(std::size_t column) {
     const std::string_view cell = text(column);
-    const auto value = number_in(cell);
+    const std::optional<double> value = number_in(cell);
     if (!value) {
-        if (is_missing(cell) || cell == "None") return std::numeric_limits<double>::quiet_NaN();
+        if (is_missing_number(cell)) return std::numeric_limits<double>::quiet_NaN();
         throw unreadable_number(column);
     }
-    if (std::isinf(*value)) {
-        throw bad_cell(column, "which is not a finite number", "correct the cell, or leave it empty to skip the row");
-    }
+    if (std::isinf(*value))
+        throw bad_cell(column, "which is not a finite number that a double holds", correct_the_cell);
     check_decimal_mark(column);
     return *value;
 }
@@ -90,58 +84,84 @@ void table_reader::check_decimal_mark(std::size_t column) {
     const std::string_view cell = text(column);
     const decimal_mark mark = mark_in(cell);
     if (mark == decimal_mark::unknown || mark == shape_.mark) return;
-    const bool is_comma = mark == decimal_mark::comma;
     if (shape_.mark != decimal_mark::unknown) {
-        throw bad_cell(column,
-                       fmt::format("but other numbers in the table have a decimal {}", is_comma ? "point" : "comma"),
+        throw bad_cell(column, fmt::format("but other numbers in the table have a decimal {}", name_of(shape_.mark)),
                        plain_numbers);
     }
-    if (may_be_thousands(cell) && (is_comma || shape_.points_may_be_thousands)) {
-        throw bad_cell(column, fmt::format("where the {} may mark decimals or thousands", is_comma ? "comma" : "point"),
+    const bool mark_may_group = mark == decimal_mark::comma || shape_.points_may_be_thousands;
+    if (mark_may_group && may_be_thousands(cell)) {
+        throw bad_cell(column, fmt::format("where the {} may mark decimals or thousands", name_of(mark)),
                        fmt::format("remove thousands marks; if it marks decimals, write this cell as {}0", cell));
     }
     shape_.mark = mark;
 }
 
-error table_reader::unreadable_number(std::size_t column) const {
-    const auto unit = unit_of(text(column));
-    if (!unit) return word_among_numbers(line(), column, text(column));
-    if (!unit->empty()) return number_with_unit(line(), column, text(column));
-    return bad_cell(column, "which has thousands marks or is no single number",
-                    fmt::format("{}; leave out a column of dates or codes with --ignore", plain_numbers));
-}
-
-error table_reader::word_among_numbers(std::size_t line, std::size_t column, std::string_view word) const {
-    std::string hint = "correct the cell, or leave it empty to skip the row";
-    if (line != first_data_line_) {
-        hint += "; if the column holds categories, start each with a letter";
-    } else {
-        hint += shape_.header_line != 0 ? "; the header is one line, so delete a row of units or a second header"
-                                        : "; if this line is the header, put a letter in each name";
-    }
-    return bad_cell(line, column, word, "but the column should hold numbers", std::move(hint));
-}
-
-error table_reader::number_with_unit(std::size_t line, std::size_t column, std::string_view cell) const {
-    return bad_cell(line, column, cell,
-                    fmt::format("which is a number with {} beside it", in_quotes(unit_of(cell).value_or(""))),
-                    "keep only the number in each cell; if the column holds categories, start each with a letter");
-}
-
 std::string table_reader::describe(std::size_t column) const {
-    const std::size_t position = shape_.index_columns + column + 1;
-    if (shape_.header_line == 0) return fmt::format("column {}", position);
-    return fmt::format("column {} ({})", position, in_quotes(shape_.names[column]));
+    if (!shape_.has_header()) return fmt::format("column {}", column_number(column));
+    return fmt::format("column {} ({})", column_number(column), in_quotes(shape_.names[column]));
+}
+
+std::string table_reader::describe_incomplete(const row_tally& rows) const {
+    return fmt::format("{} with a missing value, {} in {}", counted(rows.count, "row"), rows.where(),
+                       describe(rows.first_column));
 }
 
 error table_reader::bad_cell(std::size_t line, std::size_t column, std::string_view cell, std::string_view problem,
                              std::string hint) const {
-    return error(fmt::format("{}: {} holds {}, {}", lines_.place(line), describe(column), in_quotes(cell), problem),
+    return error(fmt::format("{}: {} holds {}, {}", place(line), describe(column), in_quotes(cell), problem),
                  std::move(hint));
 }
 
 error table_reader::bad_cell(std::size_t column, std::string_view problem, std::string hint) const {
     return bad_cell(line(), column, text(column), problem, std::move(hint));
+}
+
+error table_reader::unreadable_number(std::size_t column) const {
+    const std::optional<std::string> unit = unit_of(text(column));
+    if (!unit) return word_among_numbers(line(), column, text(column));
+    if (!unit->empty()) return number_with_unit(line(), column, text(column));
+    return bad_cell(
+        column, "which has thousands marks or is no single number",
+        fmt::format("{}; leave out a column of dates or codes with {}", plain_numbers, option_text("ignore")));
+}
+
+error table_reader::word_among_numbers(std::size_t line, std::size_t column, std::string_view word) const {
+    std::string hint = correct_the_cell;
+    if (line != first_data_line_) {
+        hint += "; if the column holds categories, start each with a letter";
+    } else if (shape_.has_header()) {
+        hint += "; the header is one line, so delete a row of units or a second header";
+    } else {
+        hint += "; if this line is the header, put a letter in each name";
+    }
+    return bad_cell(line, column, word, "but the column should hold numbers", std::move(hint));
+}
+
+error table_reader::number_with_unit(std::size_t line, std::size_t column, std::string_view cell) const {
+    const std::string unit = unit_of(cell).value_or("");
+    return bad_cell(line, column, cell, fmt::format("which is a number with {} beside it", in_quotes(unit)),
+                    "keep only the number in each cell; if the column holds categories, start each with a letter");
+}
+
+error table_reader::ragged_row() const {
+    const auto cells = rows_.cells();
+    const bool is_long = cells.size() > shape_.cells_in_row();
+    const std::size_t found = is_long ? filled_width(cells) : cells.size();
+    const char* const others = shape_.has_header() ? "the header has" : "the other rows have";
+    return error(fmt::format("{}: the row that starts with {} has {}, but {} {}", place(line()),
+                             in_quotes(cells.front()), counted(found, "cell"), others, shape_.cells_in_row()),
+                 hint_for_ragged_row(is_long));
+}
+
+const char* table_reader::hint_for_ragged_row(bool is_long) const {
+    const bool may_be_header = line() == first_data_line_ && !shape_.has_header();
+    if (may_be_header) {
+        return "a header needs one name for each column, in quotes if it holds the separator, and a title needs an "
+               "empty line below it; decimal commas need quotes, or semicolons between the cells";
+    }
+    if (!is_long) return "give the row a cell for each column, empty where a value is missing, or delete the line";
+    if (shape_.between != separator::comma) return "put quotes around a cell that holds the separator";
+    return "put quotes around a cell that holds a comma, be it in text or in a number";
 }
 
 }  // namespace netbake::generator::tables

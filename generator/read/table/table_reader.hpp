@@ -1,29 +1,45 @@
 #pragma once
 
+/// The third stage of reading a table: its rows of data, their numbers, and the messages about cells that are wrong.
+
 #include <cstddef>
-#include <filesystem>
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/error.hpp"
 #include "table/layout.hpp"
+#include "table/row_tally.hpp"
 
 namespace netbake::generator::tables {
 
-/// The rows of data in a table, one at a time, each checked to have a cell for every column.
+/// Columns of a table, counting from 0 after any row label.
+using positions = std::vector<std::size_t>;
+
+/// Goes through the rows of data once, in constant memory, and checks that each has a cell for every column.
 class table_reader {
 public:
-    explicit table_reader(const std::filesystem::path& path);
+    /// Finds the layout, and stops before the first row of data.
+    explicit table_reader(const table_source& source);
     table_reader(const table_reader&) = delete;
     table_reader& operator=(const table_reader&) = delete;
 
     const layout& shape() const { return shape_; }
     const std::string& name() const { return lines_.name(); }
 
-    /// A guess from the file's size, on the high side; 0 for a pipe.
-    std::size_t expected_rows() const { return lines_.file_size() / shape_.row_bytes * 9 / 8; }
+    /// An estimate from the file's size, on the high side; 0 for a pipe.
+    std::size_t expected_rows() const;
 
+    /// Of the table's bytes, once `next` has returned false.
+    std::uint32_t checksum() const { return lines_.checksum(); }
+
+    /// Moves to the next row that holds anything, if there is one. What follows is about that row.
     bool next();
+
+    /// The empty lines just above the row or, after the last row, at the end of the table.
+    const empty_lines& skipped() const { return rows_.skipped(); }
+
     std::size_t line() const { return rows_.line(); }
     std::string_view text(std::size_t column) const { return rows_.cells()[shape_.index_columns + column]; }
 
@@ -33,21 +49,34 @@ public:
     /// The finite number in a cell, or NaN for a missing one. Anything else is an error.
     double number(std::size_t column);
 
+    /// "pump.csv:14"
+    std::string place(std::size_t line) const { return lines_.place(line); }
+
+    /// The number by which the user knows a column: from 1, and counting any row label.
+    std::size_t column_number(std::size_t column) const { return shape_.index_columns + column + 1; }
+
     /// `column 3 ("pressure")`
     std::string describe(std::size_t column) const;
+
+    /// `2 rows with a missing value, the first on line 5 in column 3 ("mass")`
+    std::string describe_incomplete(const row_tally& rows) const;
 
     /// `pump.csv:14: column 3 ("pressure") holds "1.2.5", ` and then the problem.
     error bad_cell(std::size_t line, std::size_t column, std::string_view cell, std::string_view problem,
                    std::string hint) const;
+
+    /// Likewise for a cell of the current row.
     error bad_cell(std::size_t column, std::string_view problem, std::string hint) const;
+
     error word_among_numbers(std::size_t line, std::size_t column, std::string_view word) const;
     error number_with_unit(std::size_t line, std::size_t column, std::string_view cell) const;
 
 private:
-    error ragged_row() const;
-    error unreadable_number(std::size_t column) const;
-    double unusual_number(std::size_t column);
+    double number_in_any_form(std::size_t column);
     void check_decimal_mark(std::size_t column);
+    error unreadable_number(std::size_t column) const;
+    error ragged_row() const;
+    const char* hint_for_ragged_row(bool is_long) const;
 
     line_reader lines_;
     layout shape_;

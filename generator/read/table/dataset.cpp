@@ -1,0 +1,129 @@
+#include "table/dataset.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "support/name_matching.hpp"
+#include "support/option_names.hpp"
+#include "support/text.hpp"
+#include "table/class_column.hpp"
+#include "table/column_match.hpp"
+#include "table/inferred_columns.hpp"
+#include "table/model_rows.hpp"
+#include "table/one_hot.hpp"
+#include "table/row_store.hpp"
+
+namespace netbake::generator {
+namespace {
+
+using namespace tables;
+
+/// A target with categories makes a classifier, which has to be what was asked for, and possible.
+void check_targets(const table_reader& table, const dataset& data, std::optional<task> kind) {
+    for (const column& target : data.target_columns) {
+        if (target.categories.empty()) continue;
+        const std::string subject = fmt::format("{}: the target {}", table.name(), in_quotes(target.name));
+        const std::string first_label = in_quotes(target.categories.front());
+        const std::string or_another = ", or name another column with " + option_text("target");
+        if (kind == task::regress) {
+            throw error(fmt::format("{} holds text, such as {}, but regression needs numbers", subject, first_label),
+                        fmt::format("use {}{}", option_text("task", "classify"), or_another));
+        }
+        if (data.target_columns.size() > 1) {
+            throw error(subject + " holds classes, but a classifier has only one target",
+                        "train one model for each target");
+        }
+        if (target.categories.size() == 1) {
+            throw error(fmt::format("{} is {} in every complete row, but a classifier needs two classes or more",
+                                    subject, first_label),
+                        "add rows of another class" + or_another);
+        }
+    }
+}
+
+/// Text that is the same in every row teaches nothing, so later tables should not need its column.
+void drop_constant_text(dataset& data) {
+    const auto is_constant = [](const column& input) { return input.categories.size() == 1; };
+    const auto count = std::ranges::count_if(data.input_columns, is_constant);
+    if (count == 0 || count == std::ssize(data.input_columns)) return;  // a network needs an input
+
+    std::vector<bool> is_kept;  // for each value of a row
+    for (const column& input : data.input_columns) {
+        is_kept.insert(is_kept.end(), input.width(), !is_constant(input));
+        if (!is_constant(input)) continue;
+        data.notes.push_back(fmt::format("left out the column {}, which is {} in every complete row",
+                                         in_quotes(input.name), in_quotes(input.categories.front())));
+    }
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < data.inputs.size(); ++i) {
+        if (!is_kept[i % is_kept.size()]) continue;
+        data.inputs[kept] = data.inputs[i];
+        ++kept;
+    }
+    data.inputs.resize(kept);
+    std::erase_if(data.input_columns, is_constant);
+}
+
+void note_columns(const table_reader& table, dataset& data) {
+    if (!table.shape().has_header()) {
+        data.notes.emplace_back("the table has no header, so its columns are called column1, column2 and so on");
+    }
+    for (const column& input : data.input_columns) {
+        if (input.categories.empty()) continue;
+        data.notes.push_back(
+            fmt::format("{} is text, with the categories {}", in_quotes(input.name), listed(input.categories)));
+    }
+}
+
+/// A target of a few whole numbers that each come several times may be classes or counts. It is fitted as a quantity.
+void note_possible_classes(dataset& data) {
+    constexpr std::size_t most_classes = 30;  // digits and letters fit; ages and prices seldom do
+    constexpr std::size_t fewest_rows_per_class = 3;
+    if (one_hot_width(data.target_columns) != 1) return;
+
+    std::vector<double> distinct;
+    for (const double value : data.targets) {
+        if (std::ranges::find(distinct, value) != distinct.end()) continue;
+        if (!is_whole(value) || distinct.size() == most_classes) return;
+        distinct.push_back(value);
+    }
+    if (distinct.size() < 2 || data.rows < fewest_rows_per_class * distinct.size()) return;
+    data.notes.push_back(fmt::format("{} holds only {} different whole numbers; if they are classes, add {}",
+                                     in_quotes(data.target_columns.front().name), distinct.size(),
+                                     option_text("task", "classify")));
+}
+
+}  // namespace
+
+dataset read_training_table(const table_source& source, const column_choice& choice) {
+    table_reader table(source);
+    dataset data = read_inferred_columns(table, select_columns(table, choice), choice.kind);
+    check_targets(table, data, choice.kind);
+    drop_constant_text(data);
+    note_columns(table, data);
+    if (!choice.kind) note_possible_classes(data);
+    return data;
+}
+
+dataset read_table_for(const model& known, const table_source& source, targets_are targets,
+                       const column_choice& choice) {
+    table_reader table(source);
+    std::optional<dataset> with_classes = read_with_class_column(known, table, targets, choice);
+    if (with_classes) return std::move(*with_classes);
+
+    const column_match match = match_columns(columns_wanted_by(known), table, targets, choice);
+    model_row_reader rows(table, match);
+    row_store store(table, match.selection);
+    while (table.next()) store.add(rows.read());
+    store.check_rows();
+
+    dataset data = std::move(store).finish(match.columns);
+    data.notes.insert(data.notes.end(), match.notes.begin(), match.notes.end());
+    return data;
+}
+
+}  // namespace netbake::generator
