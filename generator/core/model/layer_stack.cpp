@@ -1,11 +1,39 @@
 #include "model/layer_stack.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "model/names.hpp"
 #include "support/error.hpp"
 
 namespace netbake::generator {
+namespace {
+
+/// Where a dense layer reads a pick, it reads the pick's operand instead, with weights of 0 for the values left out.
+/// That changes no result unless such a value is NaN or infinite.
+graph with_picks_as_weights(graph network) {
+    for (node& current : network.nodes) {
+        auto* const layer = std::get_if<dense_op>(&current.op);
+        if (layer == nullptr) continue;
+        const node& operand = network.nodes[current.operands.front()];
+        const auto* const pick = std::get_if<pick_op>(&operand.op);
+        if (pick == nullptr) continue;
+
+        const std::size_t inputs = network.nodes[operand.operands.front()].width;
+        std::vector<double> weights(current.width * inputs);
+        for (std::size_t n = 0; n < current.width; ++n) {
+            for (std::size_t k = 0; k < operand.width; ++k)
+                weights[n * inputs + pick->from[k]] += layer->weights[n * operand.width + k];
+        }
+        layer->weights = std::move(weights);
+        current.operands = operand.operands;
+    }
+    drop_unread_nodes(network);
+    return network;
+}
+
+}  // namespace
 
 bool is_layer_stack(const graph& network) {
     const dense_op* before = nullptr;
@@ -20,7 +48,8 @@ bool is_layer_stack(const graph& network) {
     return before != nullptr;
 }
 
-layer_stack to_layer_stack(const graph& network) {
+layer_stack to_layer_stack(const graph& given) {
+    const graph network = with_picks_as_weights(given);
     if (!is_layer_stack(network)) {
         throw error("the model is not a plain chain of dense layers with the usual activations",
                     "it can be run and baked, but not trained");

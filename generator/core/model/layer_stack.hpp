@@ -20,8 +20,8 @@ struct layer_stack {
 /// Whether the graph is only dense layers, between optional scalings.
 bool is_layer_stack(const graph& network);
 
-/// Throws if it is not.
-layer_stack to_layer_stack(const graph& network);
+/// Throws if it is not. A layer may also read only some values, and then gets weights of 0 for the others.
+layer_stack to_layer_stack(const graph& given);
 
 graph to_graph(const layer_stack& stack);
 

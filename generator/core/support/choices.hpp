@@ -1,6 +1,7 @@
 #pragma once
 
-/// Values that users pick by name.
+/// Values that users pick by name, such as an activation. One table of names serves for reading, for writing and for
+/// the message that lists the choices.
 
 #include <algorithm>
 #include <array>
@@ -13,23 +14,30 @@
 
 namespace netbake::generator {
 
+/// One row of such a table. A value may have several rows: the first gives its name, and later ones are aliases.
 template <class Value>
 struct named {
-    std::string_view name;
+    std::string_view name;  ///< in lower case
     Value value;
 };
 
-/// The value of that name, in any letter case. `where` opens the message if there is none.
+/// All the names, aliases included, in the table's order.
+template <class Value, std::size_t Count>
+constexpr std::array<std::string_view, Count> names_in(const std::array<named<Value>, Count>& choices) {
+    std::array<std::string_view, Count> names;
+    std::ranges::transform(choices, names.begin(), &named<Value>::name);
+    return names;
+}
+
+/// The value of that name, in any letter case. If there is none, it throws "WHERE is "x", but must be a, b or c".
 template <class Value, std::size_t Count>
 Value choose(const std::array<named<Value>, Count>& choices, std::string_view name, std::string_view where) {
     const auto found = std::ranges::find(choices, ascii_lowercase(name), &named<Value>::name);
     if (found != choices.end()) return found->value;
-    std::array<std::string_view, Count> names;
-    std::ranges::transform(choices, names.begin(), &named<Value>::name);
-    throw error(std::string(where) + " is " + in_quotes(name) + ", but must be " + one_of(names));
+    throw error(std::string(where) + " is " + in_quotes(name) + ", but must be " + one_of(names_in(choices)));
 }
 
-/// The first name of the value; later ones are aliases.
+/// The name of a value, which must be in the table.
 template <class Value, std::size_t Count>
 std::string_view name_in(const std::array<named<Value>, Count>& choices, Value value) {
     return std::ranges::find(choices, value, &named<Value>::value)->name;

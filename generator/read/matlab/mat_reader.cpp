@@ -1,11 +1,17 @@
 /// Finds the network object in a MAT-file, and follows its connections back from its outputs.
+/// The object's fields are the properties that MATLAB shows for a network: `net.IW`, `net.layers{1}.size` and so on.
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <optional>
+#include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "matlab/mat_file.hpp"
+#include "matlab/mat_processing.hpp"
 #include "matlab/matlab.hpp"
 #include "matlab/network_builder.hpp"
 #include "support/error.hpp"
@@ -14,22 +20,20 @@
 namespace netbake::generator::matlab {
 namespace {
 
-constexpr std::size_t process_limit = 32, container_limit = 1'000'000, listed_networks = 5;
+/// The most cells, structs and objects to look through for a network.
+constexpr std::size_t container_limit = 1'000'000;
 
-std::size_t whole_number(const mat_array& array, std::size_t most) {
-    const std::vector<double> values = array.numbers().values;
-    if (values.size() == 1 && values[0] == 0) array.fail("is 0", "train the network before you save it");
-    if (values.size() != 1 || !(values[0] > 0 && values[0] <= static_cast<double>(most)) ||
-        values[0] != std::floor(values[0]))
-        array.fail(fmt::format("is not a whole number from 1 to the limit of {}", most));
-    return static_cast<std::size_t>(values[0]);
-}
+/// How many networks a message names, where a file holds several.
+constexpr std::size_t most_listed = 5;
 
-matrix sized(const mat_array& array, std::size_t rows, std::size_t columns) {
-    matrix read = array.numbers();
-    if (read.rows != rows || read.columns != columns)
-        array.fail(fmt::format("is {}x{}, but must be {}x{}", read.rows, read.columns, rows, columns));
-    return read;
+/// A count from 1 to `most`. A network that was never trained has sizes of 0.
+std::size_t read_size(const mat_array& array, std::size_t most) {
+    const matrix stored = array.numbers();
+    if (stored.equals(0)) array.fail("is 0", "train the network before you save it");
+    const double size = stored.is_scalar() ? stored.values[0] : 0;
+    const bool is_valid = size >= 1 && size <= static_cast<double>(most) && size == std::floor(size);
+    if (!is_valid) array.fail(fmt::format("is not a whole number from 1 to the limit of {}", most));
+    return static_cast<std::size_t>(size);
 }
 
 void require_function(const mat_array& name, std::string_view wanted) {
@@ -37,228 +41,200 @@ void require_function(const mat_array& name, std::string_view wanted) {
         name.fail(fmt::format("is {}, but netbake bakes only {}", in_quotes(name.text()), wanted));
 }
 
-struct process {
-    std::string name;
-    mat_array settings;
-
-    bool scales() const { return name == "mapminmax" || name == "mapstd"; }
-    matrix setting(std::string_view field) const { return settings.field(field).numbers(); }
-
-    [[noreturn]] void refuse() const {
-        settings.fail(
-            fmt::format("belongs to the processing function {}, which netbake cannot bake here", in_quotes(name)),
-            "it takes mapminmax, mapstd and removeconstantrows, and on inputs processpca");
-    }
-};
-
-/// The steps of an input or output that have an effect. The oldest releases have none at all.
-std::vector<process> processes_of(const mat_array& end) {
-    const std::optional<mat_array> list = end.find("processFcns");
-    if (!list || list->count() == 0) return {};
-    if (list->count() > process_limit) list->fail(fmt::format("has more than the limit of {} items", process_limit));
-    const std::vector<mat_array> names = list->items(list->count());
-    const std::vector<mat_array> settings = end.field("processSettings").items(names.size());
-    std::vector<process> steps;
-    for (std::size_t k = 0; k < names.size(); ++k) {
-        const process step{names[k].text(), settings[k]};
-        const std::optional<mat_array> no_change = step.settings.find("no_change");
-        if (no_change && no_change->numbers().is(1)) continue;
-        if (step.name == "fixunknowns" && step.settings.field("unknown").count() == 0) continue;
-        steps.push_back(step);
-    }
-    return steps;
+/// An input's `range` has a row for each of its values: the lowest, then the highest.
+std::vector<value_range> read_ranges(const mat_array& input) {
+    const matrix ends = input.field("range").numbers();
+    if (ends.columns != 2) return {};
+    std::vector<value_range> ranges(ends.rows);
+    for (std::size_t row = 0; row < ends.rows; ++row) ranges[row] = {ends.at(row, 0), ends.at(row, 1)};
+    return ranges;
 }
 
-/// The input weights or the layer weights: a cell with a row for each layer and a column for each source.
-struct connections {
-    matrix is_made;
-    std::vector<mat_array> properties, weights;
+/// The fields that describe the connections to the layers from one kind of source. Each field has a row for each layer
+/// and a column for each source.
+struct connection_fields {
+    std::string_view is_connected;
+    std::string_view properties;
+    std::string_view weights;
+};
+
+constexpr connection_fields input_fields{"inputConnect", "inputWeights", "IW"};
+constexpr connection_fields layer_fields{"layerConnect", "layerWeights", "LW"};
+
+/// The connections from one kind of source. Making it refuses any that is more than a product of weights and values.
+class connections {
+public:
+    connections(const mat_array& net, const connection_fields& fields, std::size_t layer_count,
+                std::size_t source_count)
+        : is_connected_(net.field(fields.is_connected).numbers(layer_count, source_count)),
+          weights_(net.field(fields.weights).items(layer_count * source_count)) {
+        const std::vector<mat_array> properties = net.field(fields.properties).items(weights_.size());
+        for (std::size_t layer = 0; layer < layer_count; ++layer) {
+            for (const std::size_t source : sources_of(layer)) {
+                const mat_array& own = properties[item_index(layer, source)];
+                if (!own.field("delays").numbers().equals(0)) refuse_delays(own.place());
+                require_function(own.field("weightFcn"), "dotprod");
+            }
+        }
+    }
+
+    std::vector<std::size_t> sources_of(std::size_t layer) const {
+        std::vector<std::size_t> sources;
+        for (std::size_t source = 0; source < is_connected_.columns; ++source) {
+            if (is_connected_.at(layer, source) != 0) sources.push_back(source);
+        }
+        return sources;
+    }
+
+    const mat_array& weights(std::size_t layer, std::size_t source) const {
+        return weights_[item_index(layer, source)];
+    }
+
+private:
+    std::size_t item_index(std::size_t layer, std::size_t source) const { return source * is_connected_.rows + layer; }
+
+    matrix is_connected_;
+    std::vector<mat_array> weights_;
 };
 
 class network_reader {
 public:
     explicit network_reader(const mat_array& net)
         : net_(net),
-          inputs_(net.field("inputs").items(whole_number(net.field("numInputs"), layer_limit))),
-          layers_(net.field("layers").items(whole_number(net.field("numLayers"), layer_limit))),
+          inputs_(net.field("inputs").items(read_size(net.field("numInputs"), layer_limit))),
+          layers_(net.field("layers").items(read_size(net.field("numLayers"), layer_limit))),
           biases_(net.field("b").items(layers_.size())),
-          has_bias_(sized(net.field("biasConnect"), layers_.size(), 1)),
-          from_inputs_(read_connections("inputConnect", "inputWeights", "IW", inputs_.size())),
-          from_layers_(read_connections("layerConnect", "layerWeights", "LW", layers_.size())),
+          has_bias_(net.field("biasConnect").numbers(layers_.size(), 1)),
+          from_inputs_(net, input_fields, layers_.size(), inputs_.size()),
+          from_layers_(net, layer_fields, layers_.size(), layers_.size()),
           layer_wires_(layers_.size()),
           is_begun_(layers_.size()) {}
 
     model read() && {
-        for (std::size_t i = 0; i < inputs_.size(); ++i) input_wires_.push_back(read_input(i));
-        const matrix is_output = sized(net_.field("outputConnect"), 1, layers_.size());
-        const std::vector<mat_array> ends = net_.field("outputs").items(layers_.size());
-        std::vector<wire> outputs;
-        for (std::size_t i = 0; i < layers_.size(); ++i) {
-            if (is_output.values[i] != 0) outputs.push_back(read_output(ends[i], read_layer(i)));
+        for (std::size_t index = 0; index < inputs_.size(); ++index) input_wires_.push_back(read_input(index));
+
+        const matrix is_output = net_.field("outputConnect").numbers(1, layers_.size());
+        const std::vector<mat_array> outputs = net_.field("outputs").items(layers_.size());
+        std::vector<wire> output_wires;
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            if (is_output.values[layer] != 0)
+                output_wires.push_back(process_output(builder_, outputs[layer], read_layer(layer)));
         }
-        return std::move(builder_).finish(outputs, net_.place());
+        return std::move(builder_).finish(output_wires, net_.place());
     }
 
 private:
-    connections read_connections(std::string_view made, std::string_view properties, std::string_view weights,
-                                 std::size_t sources) const {
-        const std::size_t layers = layers_.size();
-        connections all{sized(net_.field(made), layers, sources), net_.field(properties).items(layers * sources),
-                        net_.field(weights).items(layers * sources)};
-        for (std::size_t k = 0; k < all.properties.size(); ++k) {
-            if (all.is_made.at(k % layers, k / layers) == 0) continue;
-            if (!all.properties[k].field("delays").numbers().is(0)) refuse_delays(all.properties[k].place());
-            require_function(all.properties[k].field("weightFcn"), "dotprod");
-        }
-        return all;
-    }
-
-    /// Older releases store no gain and offset, and count a constant input's span as 1.
-    wire read_scaling(const process& step, const wire& x, bool is_reversed) {
-        const bool is_minmax = step.name == "mapminmax";
-        const auto one = [&](std::string_view field) { return sized(step.settings.field(field), 1, 1).values[0]; };
-        const auto column = [&](std::string_view field) { return sized(step.settings.field(field), x.width(), 1); };
-        const matrix shift = matrix::scalar(one(is_minmax ? "ymin" : "ymean"));
-        const std::string place = step.settings.place();
-        if (step.settings.find("gain") && step.settings.find("xoffset")) {
-            const matrix offset = column("xoffset"), gain = column("gain");
-            return is_reversed ? builder_.unscale(x, {offset, gain, shift}, place)
-                               : builder_.scale(x, {offset, gain, shift}, place);
-        }
-        const matrix offset = column(is_minmax ? "xmin" : "xmean");
-        const double scaled_span = is_minmax ? one("ymax") - one("ymin") : one("ystd");
-        matrix gain = column(is_minmax ? "xmax" : "xstd");
-        for (std::size_t i = 0; i < x.width(); ++i) {
-            const double span = gain.values[i] - (is_minmax ? offset.values[i] : 0);
-            gain.values[i] = is_reversed ? span / scaled_span : scaled_span / (is_minmax && span == 0 ? 1 : span);
-        }
-        return builder_.scale(x, {is_reversed ? shift : offset, gain, is_reversed ? offset : shift}, place);
-    }
-
-    void read_ranges(std::size_t index, const mat_array& stored) {
-        const matrix ends = stored.numbers();
-        std::vector<value_range> ranges;
-        for (std::size_t i = 0; ends.columns == 2 && i < ends.rows; ++i)
-            ranges.push_back({ends.at(i, 0), ends.at(i, 1)});
-        builder_.set_ranges(index, std::move(ranges));
-    }
-
     wire read_input(std::size_t index) {
         const mat_array& input = inputs_[index];
-        wire x = builder_.input(index, whole_number(input.field("size"), value_limit), input.place());
-        for (const process& step : processes_of(input)) {
-            if (step.scales()) {
-                x = read_scaling(step, x, false);
-                read_ranges(index, input.field("range"));  // it was measured, as the scaling was
-            } else if (step.name == "removeconstantrows") {
-                x = builder_.keep_rows(x, step.setting("keep"), step.settings.place());
-            } else if (step.name == "processpca") {
-                const matrix transform = step.setting("transform");
-                x = builder_.weighted_sum(std::vector<weighted_wire>{{&transform, x}}, nullptr, step.settings.place());
-            } else {
-                step.refuse();
-            }
-        }
-        return x;
+        const wire x = builder_.input(index, read_size(input.field("size"), value_limit), input.place());
+
+        // Where there is a scaling, the range was measured along with it. Elsewhere it may be only what was declared.
+        if (is_scaled(input)) builder_.set_ranges(index, read_ranges(input));
+        return process_input(builder_, input, x);
     }
 
-    wire read_output(const mat_array& output, wire y) {
-        std::vector<process> steps = processes_of(output);
-        std::ranges::reverse(steps);
-        for (const process& step : steps) {
-            if (step.scales()) {
-                y = read_scaling(step, y, true);
-            } else if (step.name == "removeconstantrows") {
-                y = builder_.restore_rows(y, step.setting("keep"), step.setting("remove"),
-                                          step.setting(step.settings.find("constants") ? "constants" : "value"),
-                                          step.settings.place());
-            } else {
-                step.refuse();
-            }
-        }
-        return y;
-    }
-
+    /// Builds a layer once, after the layers that feed it.
     const wire& read_layer(std::size_t index) {
         const mat_array& layer = layers_[index];
         if (layer_wires_[index]) return *layer_wires_[index];
         if (is_begun_[index]) layer.fail("feeds itself, through a loop with no delay");
         is_begun_[index] = true;
-        require_function(layer.field("netInputFcn"), "netsum");
-        const std::size_t neurons = whole_number(layer.field("size"), value_limit);
 
-        std::vector<matrix> weights;
-        weights.reserve(inputs_.size() + layers_.size());  // the terms point into it
+        const wire net_input = read_net_input(index);
+        layer_wires_[index] = builder_.transfer(net_input, layer.field("transferFcn").text(), layer.place());
+        return *layer_wires_[index];
+    }
+
+    wire read_net_input(std::size_t index) {
+        const mat_array& layer = layers_[index];
+        require_function(layer.field("netInputFcn"), "netsum");
+        const std::size_t neurons = read_size(layer.field("size"), value_limit);
+
+        std::deque<matrix> weights;  // the terms point into it, and adding to a deque moves nothing
         std::vector<weighted_wire> terms;
-        for (const connections* const from : {&from_inputs_, &from_layers_}) {
-            for (std::size_t source = 0; source < from->is_made.columns; ++source) {
-                if (from->is_made.at(index, source) == 0) continue;
-                const wire& x = from == &from_inputs_ ? input_wires_[source] : read_layer(source);
-                const mat_array& stored = from->weights[source * layers_.size() + index];
-                weight_count_ += std::min(stored.count(), value_limit + 1);
-                if (weight_count_ > value_limit)
-                    stored.fail(fmt::format("passes the limit of {} numbers", value_limit));
-                terms.push_back({&weights.emplace_back(sized(stored, neurons, x.width())), x});
-            }
-        }
-        const bool has_bias = has_bias_.values[index] != 0;
-        const matrix bias = has_bias ? sized(biases_[index], neurons, 1) : matrix{};
-        const wire sum = builder_.weighted_sum(terms, has_bias ? &bias : nullptr, layer.place());
-        return layer_wires_[index].emplace(builder_.transfer(sum, layer.field("transferFcn").text(), layer.place()));
+        const auto add_term = [&](const mat_array& stored, const wire& source) {
+            count_weights(stored);
+            weights.push_back(stored.numbers(neurons, source.width()));
+            terms.push_back({&weights.back(), source});
+        };
+        for (const std::size_t source : from_inputs_.sources_of(index))
+            add_term(from_inputs_.weights(index, source), input_wires_[source]);
+        for (const std::size_t source : from_layers_.sources_of(index))
+            add_term(from_layers_.weights(index, source), read_layer(source));
+
+        if (has_bias_.values[index] == 0) return builder_.weighted_sum(terms, nullptr, layer.place());
+        const matrix bias = biases_[index].numbers(neurons, 1);
+        return builder_.weighted_sum(terms, &bias, layer.place());
+    }
+
+    /// The builder counts them too, but only after they have been decoded and have taken their memory.
+    void count_weights(const mat_array& stored) {
+        weight_count_ += std::min(stored.count(), value_limit + 1);
+        if (weight_count_ > value_limit) stored.fail(fmt::format("passes the limit of {} numbers", value_limit));
     }
 
     const mat_array& net_;
-    std::vector<mat_array> inputs_, layers_, biases_;
+    std::vector<mat_array> inputs_;
+    std::vector<mat_array> layers_;
+    std::vector<mat_array> biases_;
     matrix has_bias_;
-    connections from_inputs_, from_layers_;
-    std::vector<wire> input_wires_;
-    std::vector<std::optional<wire>> layer_wires_;
-    std::vector<bool> is_begun_;
-    std::size_t weight_count_ = 0;
+    connections from_inputs_;
+    connections from_layers_;
+
     network_builder builder_;
+    std::vector<wire> input_wires_;
+    std::vector<std::optional<wire>> layer_wires_;  ///< of the layers that are built
+    std::vector<bool> is_begun_;                    ///< for each layer
+    std::size_t weight_count_ = 0;
 };
 
-/// Looks inside cells and structs too, where the toolbox's apps put the network.
-struct network_search {
-    std::optional<mat_array> first{};
-    std::size_t count = 0, visited = 0;
-    std::string names{}, deep_network{};
-
+/// Looks for networks among a file's variables, and inside cells and structs too, where the toolbox's apps put them.
+class network_search {
+public:
     void look_in(const mat_array& array, std::size_t depth) {
-        if (depth > nesting_limit || ++visited > container_limit) {
+        ++visited_count_;
+        if (depth > nesting_limit || visited_count_ > container_limit) {
             array.fail(fmt::format("is past the limit of {} cells and structs, nested {} deep", container_limit,
                                    nesting_limit),
-                       "save the network alone: save('net.mat', 'net', '-v7')");
+                       fmt::format("save the network alone: {}", save_command));
         }
+
         const std::string_view kind = array.class_name();
-        if (kind == "SeriesNetwork" || kind == "DAGNetwork" || kind == "dlnetwork")
-            deep_network = fmt::format("{} is a {}: export it with exportONNXNetwork", array.path(), kind);
-        if (kind != "network" || !array.has_fields()) {
-            array.for_each_container([&](const mat_array& inner) { look_in(inner, depth + 1); });
-        } else if (++count == 1) {
-            first = array, names = array.path();
-        } else if (count <= listed_networks + 1) {
-            names += ", " + (count <= listed_networks ? array.path() : "...");
+        if (kind == "network" && array.has_fields()) {
+            if (!first_network_) first_network_ = array;
+            ++network_count_;
+            if (network_count_ <= most_listed) paths_.push_back(array.path());
+            return;
         }
+        if (kind == "SeriesNetwork" || kind == "DAGNetwork" || kind == "dlnetwork")
+            hint_if_none_ = fmt::format("{} is a {}: export it with exportONNXNetwork", array.path(), kind);
+        array.for_each_container([&](const mat_array& inner) { look_in(inner, depth + 1); });
     }
+
+    /// Throws unless exactly one was found.
+    const mat_array& only_network(const std::string& file_name) const {
+        if (!first_network_) throw error(file_name + ": holds no object of the class network", hint_if_none_);
+        if (network_count_ == 1) return *first_network_;
+        throw error(fmt::format("{}: holds {} networks: {}{}", file_name, network_count_, fmt::join(paths_, ", "),
+                                network_count_ > most_listed ? ", ..." : ""),
+                    fmt::format("in MATLAB, load it and save one alone: one = {}; save('one.mat', 'one', '-v7')",
+                                first_network_->path()));
+    }
+
+private:
+    std::optional<mat_array> first_network_;
+    std::size_t network_count_ = 0;
+    std::vector<std::string> paths_;  ///< of the first few networks
+    std::size_t visited_count_ = 0;
+    std::string hint_if_none_ = fmt::format("save the one that train returns: {}", save_command);
 };
 
 }  // namespace
 
 model parse_saved_network(std::string_view bytes, const std::string& file_name) {
-    network_search found;
-    for_each_container(bytes, file_name, [&](const mat_array& variable) { found.look_in(variable, 1); });
-    if (found.count == 0) {
-        throw error(file_name + ": holds no object of the class network",
-                    found.deep_network.empty() ? "save the one that train returns: save('net.mat', 'net', '-v7')"
-                                               : found.deep_network);
-    }
-    if (found.count > 1) {
-        throw error(fmt::format("{}: holds {} networks: {}", file_name, found.count, found.names),
-                    fmt::format("in MATLAB, load it and save one alone: one = {}; save('one.mat', 'one', '-v7')",
-                                found.first->path()));
-    }
-    return network_reader(*found.first).read();
+    network_search search;
+    for_each_container(bytes, file_name, [&](const mat_array& variable) { search.look_in(variable, 1); });
+    return network_reader(search.only_network(file_name)).read();
 }
 
 }  // namespace netbake::generator::matlab
