@@ -110,6 +110,16 @@ TEST_CASE("quotes keep separators, quotes and line ends in a cell") {
     check_refused(text + "x,oops\nx,3\n", {"t.csv:6:"});
 }
 
+TEST_CASE("a row reads the same whether or not another of its cells needs the quote parser") {
+    for (const char* remark : {"plain", "\"plain\"", "\"a,b\"", "\"a\"\"b\"", "\"a\nb\""}) {
+        CAPTURE(remark);
+        const std::string text = fmt::format("c,remark,y\n\" red \",{0},\"1\"\n \"blue\" ,{0},2\n\"\",{0},3\n", remark);
+        const dataset data = read(text, choose({}, {"remark"}));
+        CHECK(data.input_columns[0].categories == words{"blue", "red"});
+        CHECK(data.targets == values{1, 2});
+    }
+}
+
 TEST_CASE("line numbers stay right when a line end lies across two blocks") {
     for (const std::string end : {"\r\n", "\r", "\r\r\n"}) {
         for (std::size_t shift = 0; shift < 6; ++shift) {

@@ -78,11 +78,16 @@ std::optional<double> unsigned_number_with_comma(std::string_view text, std::siz
     if (comma + 1 == text.size()) return std::nullopt;  // "1," is a cell and a separator
 
     // A table may hold millions of these, so numbers of any usual length are copied without allocating.
-    fmt::basic_memory_buffer<char, 64> with_point;
-    with_point.resize(text.size());
-    text.copy(with_point.data(), text.size());
-    with_point[comma] = '.';
-    return unsigned_number({with_point.data(), with_point.size()});
+    std::array<char, 64> short_copy;
+    std::string long_copy;
+    char* copy = short_copy.data();
+    if (text.size() > short_copy.size()) {
+        long_copy.resize(text.size());
+        copy = long_copy.data();
+    }
+    text.copy(copy, text.size());
+    copy[comma] = '.';
+    return unsigned_number({copy, text.size()});
 }
 
 }  // namespace

@@ -31,6 +31,7 @@ input_stream::input_stream(const model& known, const table_source& source, const
         if (has_range) ranges_.push_back({input, known.input_ranges[first_value]});
         first_value += described.width();
     }
+    table_.skip_checksum();
     advance();
 }
 

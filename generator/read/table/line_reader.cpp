@@ -114,7 +114,9 @@ bool line_reader::read_block() {
     buffer_.resize(old_size + block_bytes);
     char* const block = buffer_.data() + old_size;
     const std::size_t count = read_bytes(block, block_bytes);
-    checksum_ = static_cast<std::uint32_t>(crc32_z(checksum_, reinterpret_cast<const Bytef*>(block), count));
+    if (checksum_) {
+        checksum_ = static_cast<std::uint32_t>(crc32_z(*checksum_, reinterpret_cast<const Bytef*>(block), count));
+    }
     buffer_.resize(old_size + count);
 
     // What a carriage return means depends on the two bytes after it, so the last two of a block wait for the next.

@@ -45,7 +45,10 @@ public:
     std::size_t total_bytes() const { return total_bytes_; }
 
     /// The CRC-32 of the bytes read so far, which is the table's once `next` has given nothing.
-    std::uint32_t checksum() const { return checksum_; }
+    std::uint32_t checksum() const { return checksum_.value_or(0); }
+
+    /// Saves about a fifteenth of the work of reading, for a caller that needs no checksum.
+    void skip_checksum() { checksum_.reset(); }
 
 private:
     struct file_closer {
@@ -62,7 +65,7 @@ private:
     std::unique_ptr<std::FILE, file_closer> file_;  ///< null where the table is in memory
     std::string_view unread_text_;                  ///< of a table in memory
     std::size_t total_bytes_ = 0;
-    std::uint32_t checksum_ = 0;
+    std::optional<std::uint32_t> checksum_ = 0;
 
     std::string buffer_;
     std::size_t next_line_start_ = 0;  ///< in the buffer

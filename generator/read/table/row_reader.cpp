@@ -68,7 +68,17 @@ private:
     std::vector<std::size_t>& ends_;
 };
 
-bool opens_with_quote(std::string_view cell) { return cell.starts_with('"'); }
+/// Takes the quotes off cells such as "red". Returns false if a quoted cell holds a quote, or was cut short at a
+/// separator or a line end, and needs a real parser. A quote that opens no cell, as in 5" pipe, is only a character.
+bool remove_plain_quotes(std::span<std::string_view> cells) {
+    for (std::string_view& cell : cells) {
+        if (!cell.starts_with('"')) continue;
+        const std::size_t closing = cell.find('"', 1);
+        if (closing != cell.size() - 1) return false;
+        cell = trimmed(cell.substr(1, closing - 1));
+    }
+    return true;
+}
 
 }  // namespace
 
@@ -86,24 +96,23 @@ bool row_reader::next() {
     return false;
 }
 
-/// Most lines have no quotes, and are split in place, which is several times faster than libcsv.
+/// Most lines can be split in place, which is several times faster than libcsv.
 void row_reader::split(std::string_view line) {
     cells_.clear();
     has_broken_quotes_ = false;
-    if (opens_with_quote(trimmed(line))) return split_quoted(line);
     if (is_aligned()) {
         split_at_blanks(line);
     } else {
         split_at_character(line);
     }
-    // A quote inside a cell, as in 5" pipe, is only a character.
     const bool has_quote = line.find('"') != std::string_view::npos;
-    if (has_quote && std::ranges::any_of(cells_, opens_with_quote)) split_quoted(line);
+    if (has_quote && !remove_plain_quotes(cells_)) split_quoted(line);
 }
 
 void row_reader::split_at_character(std::string_view line) {
+    const auto mark = static_cast<char>(between_);
     for (;;) {
-        const std::size_t end = line.find(static_cast<char>(between_));
+        const std::size_t end = line.find(mark);
         const std::string_view cell = trimmed(line.substr(0, end));
         cells_.emplace_back(cell.data(), cell.size());
         if (end == std::string_view::npos) return;

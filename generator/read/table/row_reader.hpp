@@ -1,6 +1,7 @@
 #pragma once
 
-/// The second stage of reading a table: lines into cells. Quotes follow RFC 4180, and libcsv parses them.
+/// The second stage of reading a table: lines into cells. Quotes follow RFC 4180, and libcsv parses all
+/// but the plainest.
 
 #include <cstddef>
 #include <span>

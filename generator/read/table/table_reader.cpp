@@ -51,21 +51,6 @@ std::string_view table_reader::first_text() const {
     return {};
 }
 
-/// Nearly every cell is a plain number, which takes one call to read.
-double table_reader::number(std::size_t column) {
-    const std::string_view cell = text(column);
-    if (shape_.mark == decimal_mark::point) {
-        const std::optional<double> value = to_number<double>(cell);
-        if (value && std::isfinite(*value)) return *value;
-    } else if (shape_.mark == decimal_mark::unknown) {
-        // So far the table holds only whole numbers, which are quicker to read as such.
-        const std::optional<int> whole = to_number<int>(cell);
-        const bool may_be_minus_zero = whole == 0 && cell.size() > 1;
-        if (whole && !may_be_minus_zero) return *whole;
-    }
-    return number_in_any_form(column);
-}
-
 double table_reader::number_in_any_form(std::size_t column) {
     const std::string_view cell = text(column);
     const std::optional<double> value = number_in(cell);
@@ -73,8 +58,7 @@ double table_reader::number_in_any_form(std::size_t column) {
         if (is_missing_number(cell)) return std::numeric_limits<double>::quiet_NaN();
         throw unreadable_number(column);
     }
-    if (std::isinf(*value))
-        throw bad_cell(column, "which is not a finite number that a double holds", correct_the_cell);
+    if (std::isinf(*value)) throw bad_cell(column, "which is not a finite number below 1.8e308", correct_the_cell);
     check_decimal_mark(column);
     return *value;
 }

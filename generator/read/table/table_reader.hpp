@@ -2,13 +2,17 @@
 
 /// The third stage of reading a table: its rows of data, their numbers, and the messages about cells that are wrong.
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
+#include "table/cell.hpp"
 #include "table/layout.hpp"
 #include "table/row_tally.hpp"
 
@@ -33,6 +37,7 @@ public:
 
     /// Of the table's bytes, once `next` has returned false.
     std::uint32_t checksum() const { return lines_.checksum(); }
+    void skip_checksum() { lines_.skip_checksum(); }
 
     /// Moves to the next row that holds anything, if there is one. What follows is about that row.
     bool next();
@@ -83,5 +88,24 @@ private:
     row_reader rows_;
     std::size_t first_data_line_ = 0;
 };
+
+/// Nearly every cell is a plain number with the table's own decimal mark, which needs no further checks.
+/// This runs for each of them, so it is inline.
+inline double table_reader::number(std::size_t column) {
+    const std::string_view cell = text(column);
+    if (shape_.mark == decimal_mark::point) {
+        const std::optional<double> value = to_number<double>(cell);
+        if (value && std::isfinite(*value)) return *value;
+    } else if (shape_.mark == decimal_mark::comma) {
+        const std::optional<double> value = number_in(cell);
+        if (value && std::isfinite(*value) && cell.find('.') == std::string_view::npos) return *value;
+    } else {
+        // So far the table holds only whole numbers, which are quicker to read as such.
+        const std::optional<int> whole = to_number<int>(cell);
+        const bool may_be_minus_zero = whole == 0 && cell.size() > 1;
+        if (whole && !may_be_minus_zero) return *whole;
+    }
+    return number_in_any_form(column);
+}
 
 }  // namespace netbake::generator::tables
