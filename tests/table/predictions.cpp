@@ -20,6 +20,18 @@ TEST_CASE("a row with a missing input keeps its place") {
     CHECK(predict(pump(), text) == "head\n" + rows([](int i) { return i % 7 ? fmt::format("{}\n", i) : "NaN\n"; }));
 }
 
+TEST_CASE("an input that the graph leaves out may be missing, or hold any number") {
+    model known{graph(3)};
+    known.network.append(affine_op::uniform(3, 2, 0), 3);
+    known.network.append(pick_op{{0, 2}}, 2);
+    known.network.append(dense_op{{1, 10}, {}}, 1);
+    known.input_ranges = {{0, 9}, {5, 5}, {0, 9}};
+    const predictions result = predict_with_notes(known, "a,b,c\n1,,2\n1,99,2\n");
+    CHECK(result.text == "y1\n42\n42\n");
+    CHECK(result.notes.empty());
+    CHECK(predict(known, "a,b,c\n1,5,\n") == "y1\nNaN\n");
+}
+
 TEST_CASE("a row of empty cells keeps its place") {
     for (const char* table :
          {"flow,rpm\n,\n1,2\n,\n,\n3,4\n", "flow\trpm\n\t\n1\t2\n\t\n\t\n3\t4\n",

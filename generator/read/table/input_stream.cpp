@@ -6,6 +6,7 @@
 
 #include "support/text.hpp"
 #include "table/one_hot.hpp"
+#include "table/used_inputs.hpp"
 
 namespace netbake::generator::tables {
 namespace {
@@ -24,11 +25,17 @@ input_stream::input_stream(const model& known, const table_source& source, const
     : table_(source),
       match_(match_columns(columns_wanted_by(known), table_, targets_are::unread, choice)),
       rows_(table_, match_) {
+    const std::vector<bool> is_used = used_inputs(known.network);
     std::size_t first_value = 0;
     for (std::size_t input = 0; input < match_.columns.size(); ++input) {
         const column& described = match_.columns[input];
-        const bool has_range = described.categories.empty() && !known.input_ranges.empty();
-        if (has_range) ranges_.push_back({input, known.input_ranges[first_value]});
+        if (described.categories.empty()) {
+            if (!is_used[first_value]) {
+                unused_inputs_.push_back(input);
+            } else if (!known.input_ranges.empty()) {
+                ranges_.push_back({input, known.input_ranges[first_value]});
+            }
+        }
         first_value += described.width();
     }
     table_.skip_checksum();
@@ -71,7 +78,8 @@ void input_stream::advance() {
 }
 
 void input_stream::add_current_row(input_block& block) {
-    const std::span<const double> row = rows_.read();
+    const std::span<double> row = rows_.read();
+    for (const std::size_t input : unused_inputs_) row[input] = 0;  // a gap there takes nothing away
     const std::optional<std::size_t> missing = first_missing(row);
     block.is_complete.push_back(!missing);
     if (missing) {

@@ -52,6 +52,7 @@ private:
     column_match match_;
     model_row_reader rows_;
     std::vector<trained_range> ranges_;
+    std::vector<std::size_t> unused_inputs_;  ///< columns of numbers that the graph leaves out
 
     // The table is on a row that has not been given out yet, and the empty rows above that come first.
     bool has_current_row_ = false;

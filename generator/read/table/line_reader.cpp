@@ -138,10 +138,9 @@ void line_reader::end_lines_at_lone_returns(std::size_t from) {
 
 /// Checks a line, and composes its accents so that one word has one spelling.
 std::string_view line_reader::as_text(std::string_view line) {
-    constexpr std::string_view byte_order_mark = "\ufeff";
     while (line.ends_with('\r')) line.remove_suffix(1);
     if (is_plain_ascii(line)) return line;
-    if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+    line = without_byte_order_mark(line);
 
     const bool has_nul = line.find('\0') != npos;
     std::optional<std::string> text = composed(line);

@@ -22,7 +22,7 @@ model_row_reader::model_row_reader(table_reader& table, const column_match& matc
     }
 }
 
-std::span<const double> model_row_reader::read() {
+std::span<double> model_row_reader::read() {
     for (std::size_t i = 0; i < row_.size(); ++i) {
         const bool holds_numbers = codes_[i].by_spelling.empty();
         row_[i] = holds_numbers ? table_.number(match_.selection.sources[i]) : read_category(i);

@@ -20,7 +20,7 @@ public:
 
     /// The table's current row as a coded row (see one_hot.hpp), valid until the next call. A category that the model
     /// does not know is an error.
-    std::span<const double> read();
+    std::span<double> read();
 
 private:
     /// The codes of one column's categories. Both maps are empty for a column of numbers.
