@@ -1,9 +1,13 @@
+/// Reading whole files, and writing results without ever leaving a half-written one.
+
 #include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
 
 #include "support/failure.hpp"
 #include "support/output_files.hpp"
 #include "support/read_file.hpp"
-#include "support/text.hpp"
 
 using namespace netbake::generator;
 using namespace netbake::testing;
@@ -59,9 +63,4 @@ TEST_CASE("outputs that would fail or destroy something are refused beforehand")
     check_says(refusal({folder / "loop"}), "symbolic links");
     check_says(refusal({folder / std::string(300, 'n')}), "too long");
     CHECK(folder.names() == names{"alias", "folder", "loop", "pipe", "table"});
-}
-
-TEST_CASE("users' text cannot steer a terminal") {
-    CHECK(printable("größe\x1b[2J\r\n\xc2\x9b") == "größe\\x1b[2J\\x0d\\x0a\\xc2\\x9b");
-    CHECK(in_quotes(std::string(79, 'a') + "ö") == '"' + std::string(79, 'a') + "...\"");
 }

@@ -1,11 +1,18 @@
+/// Reading and writing the model file. tests/tool runs the files in version_1, which every release must open.
+
 #include <algorithm>
 #include <bit>
 #include <clocale>
 #include <cmath>
+#include <cstdint>
 #include <cstdlib>
 #include <limits>
 #include <locale>
 #include <random>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -71,10 +78,6 @@ std::string refusal(std::string_view text) {
     return failure_of([&] { parse(text); });
 }
 
-std::string edited(std::string text, std::string_view from, std::string_view to) {
-    return text.replace(text.find(from), from.size(), to);
-}
-
 model one_neuron(const std::vector<double>& weights) {
     return {to_graph({{{weights.size(), 1, activation::purelin, false}}, weights})};
 }
@@ -98,16 +101,19 @@ TEST_CASE("a file with every key is read whole and saved unchanged") {
 }
 
 TEST_CASE("a byte-order mark, CRLF and aliases change nothing") {
-    const std::string saved = "\xEF\xBB\xBF" + edited(edited(smallest_file, "\n", "\r\n"), "tansig", "Tanh") + "\r\n";
-    CHECK(format_json_model(parse(edited(saved, "purelin", "linear"))) == format_json_model(parse(smallest_file)));
+    const std::string saved =
+        "\xEF\xBB\xBF" + with_edit(with_edit(smallest_file, "\n", "\r\n"), "tansig", "Tanh") + "\r\n";
+    CHECK(format_json_model(parse(with_edit(saved, "purelin", "linear"))) == format_json_model(parse(smallest_file)));
 }
 
 TEST_CASE("every finite double survives a round trip, bit for bit") {
     using limits = std::numeric_limits<double>;
     std::vector weights{0.0,    -0.0,   21.0,        1e15,          -0x1p53,
                         0x1p63, 0x1p64, 1 + 0x1p-23, limits::max(), limits::denorm_min()};
-    for (std::mt19937_64 random(1); weights.size() < 5000;) {
-        if (const auto value = std::bit_cast<double>(random()); std::isfinite(value)) weights.push_back(value);
+    std::mt19937_64 random(1);
+    while (weights.size() < 5000) {
+        const auto value = std::bit_cast<double>(random());
+        if (std::isfinite(value)) weights.push_back(value);
     }
     const std::vector<double> read = to_layer_stack(parse(format_json_model(one_neuron(weights))).network).parameters;
     const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
@@ -133,6 +139,15 @@ TEST_CASE("a weight that is not finite is not saved") {
     }
 }
 
+TEST_CASE("nor is a step with any other number that is not finite") {
+    for (const operation& op : {operation{activation_op{activation::elu, HUGE_VAL}}, operation{norm_op{std::nan("")}},
+                                operation{function_op{function::clip, HUGE_VAL, HUGE_VAL}}}) {
+        graph network(1);
+        network.append(op, 1);
+        check_says(failure_of([&] { format_json_model({network}); }), "step 1 holds");
+    }
+}
+
 TEST_CASE("a file cut off anywhere says so") {
     check_says(refusal(""), "m.json: the file is empty");
     for (std::size_t length = 1; length < smallest_file.size(); ++length) {
@@ -143,7 +158,9 @@ TEST_CASE("a file cut off anywhere says so") {
 TEST_CASE("a fault is named with its place") {
     struct fault {
         const std::string& file;
-        std::string_view from, to, message;
+        std::string_view from;
+        std::string_view to;
+        std::string_view message;
     };
     const fault faults[] = {
         {smallest_file, "[1.0,", "[NaN,", "m.json:3: layer 2: a value is NaN or infinite"},
@@ -164,6 +181,8 @@ TEST_CASE("a fault is named with its place") {
         {smallest_file, "tansig", "swish\\u001b", R"(layer 1: "activation" is "swish\x1b", but must be purelin,)"},
         {smallest_file, "tansig", "softmax", "layer 1 has softmax, which only the last layer may have"},
         {smallest_file, "1,", R"(3, "new": 0,)", R"("version" is 3, but this netbake reads up to version 2)"},
+        {smallest_file, "1,", "1.5,", R"("version" is 1.5, but must be a whole number from 1 to 2)"},
+        {smallest_file, "1,", R"(1, "input_names_are_optional": 1,)", "is 1, but must be true or false"},
         {smallest_file, "netbake", "keras", "is not a netbake model"},
         {full_file, "input_scaling", "input_scale", R"(unknown key "input_scale")"},
         {full_file, "[0.2, 2, 2]", "[0.2]", R"("gain" has 1 number, but the network has 3 inputs)"},
@@ -172,7 +191,7 @@ TEST_CASE("a fault is named with its place") {
         {full_file, "[0, 10.5]", "[11, 10.5]", "range 1 has its low end above its high end"},
         {full_file, "f64", "f16", "must be f32 or f64"},
     };
-    for (const auto& [file, from, to, message] : faults) check_says(refusal(edited(file, from, to)), message);
+    for (const auto& [file, from, to, message] : faults) check_says(refusal(with_edit(file, from, to)), message);
 }
 
 TEST_CASE("files past a limit or in another encoding are refused") {
@@ -204,6 +223,42 @@ TEST_CASE("every pairing is a step, and only those that version 1 lacks raise th
     }
 }
 
+TEST_CASE("every activation survives a round trip, and only those that version 1 lacks raise the version") {
+    for (const activation kind : all_activations) {
+        const std::string text = format_json_model({to_graph({{{1, 1, kind, false}}, {1.0}})});
+        CHECK(to_layer_stack(parse(text).network).layers[0].function == kind);
+        check_says(text, kind == activation::sine ? R"("version": 2)" : R"("version": 1)");
+    }
+}
+
+TEST_CASE("optional input names stay optional, in a model file and in ONNX metadata") {
+    model named = parse(full_file);
+    CHECK_FALSE(named.input_names_are_optional);
+    named.input_names_are_optional = true;
+
+    const std::string text = format_json_model(named);
+    CHECK(parse(text).input_names_are_optional);
+    check_says(text, R"("version": 2)");
+
+    model imported{named.network};
+    parse_json_columns(format_json_columns(named), "metadata", imported);
+    CHECK(imported.input_names_are_optional);
+    parse_json_columns(format_json_columns(parse(full_file)), "metadata", imported);
+    CHECK_FALSE(imported.input_names_are_optional);
+}
+
+TEST_CASE("a network with no steps is saved as one that changes nothing") {
+    const std::vector inputs{3.0, -4.0};
+    CHECK(evaluate(parse(format_json_model({graph(2)})).network, inputs) == inputs);
+}
+
+TEST_CASE("a small file cannot ask for a vast row") {
+    std::string steps = R"({"step": "join", "of": [0, 0]})";
+    for (int k = 1; k < 60; ++k) steps += fmt::format(R"(, {{"step": "join", "of": [{0}, {0}]}})", k);
+    check_says(refusal(R"({"format": "netbake", "version": 1, "input_count": 1, "steps": [)" + steps + "]}"),
+               "step 23 passes the limit of 10000000 values");
+}
+
 TEST_CASE("a step that does not fit is refused with its place") {
     for (const auto& [step, message] : {
              std::pair{R"({"step": "add", "of": [0, 2]})",
@@ -212,7 +267,10 @@ TEST_CASE("a step that does not fit is refused with its place") {
              {R"({"step": "exp", "of": [0, 1]})", "has 2 operands"},
              {R"({"step": "pick", "of": [0], "positions": [2]})", "from 0 to 1"},
              {R"({"step": "exp", "of": [0], "low": 1})", "unknown key"},
-             {R"({"step": "sine", "of": [0]})", "is \"sine\""},
+             {R"({"step": "sine", "of": [0]})", "is \"sine\", which is no kind of step"},
+             {R"({"step": "rms_norm", "of": [0], "epsilon": -1})", "must be 0 or more"},
+             {R"({"step": "constant", "values": [NaN]})", "m.json:1: step 2: a value is NaN"},
+             {"7", "step 2 is 7, but must be an object"},
          }) {
         const std::string text = fmt::format(
             R"({{"format": "netbake", "version": 1, "input_count": 2, "steps": [{{"step": "constant", "values": [1]}}, {}]}})",

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
+#include <system_error>
 
 namespace netbake::testing {
 
@@ -30,9 +31,9 @@ scratch_folder::~scratch_folder() {
 std::filesystem::path scratch_folder::write(const std::filesystem::path& name, std::string_view text) const {
     std::filesystem::path file = path_ / name;
     std::filesystem::create_directories(file.parent_path());
-    if (!(std::ofstream(file, std::ios::binary) << text << std::flush)) {
-        throw std::runtime_error("cannot write " + file.string());
-    }
+    std::ofstream out(file, std::ios::binary);
+    out << text << std::flush;
+    if (!out) throw std::runtime_error("cannot write " + file.string());
     return file;
 }
 

@@ -10,7 +10,14 @@ namespace netbake::testing {
 
 std::string shell_word(std::string_view text) {
     std::string word = "'";
-    for (const char c : text) word += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
+    for (const char c : text) {
+        // Nothing is special between single quotes, so a quote must close them, be escaped, and open them again.
+        if (c == '\'') {
+            word += R"('\'')";
+        } else {
+            word += c;
+        }
+    }
     return word + "'";
 }
 
@@ -19,8 +26,9 @@ command_result run(const scratch_folder& folder, std::string_view command) {
     const std::string line =
         fmt::format("cd {0} && bash -c {1} </dev/null >{2}/out 2>{2}/err", shell_word(folder.path().string()),
                     shell_word(command), shell_word(streams.path().string()));
-    const int status = std::system(line.c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), streams.read("out"), streams.read("err")};
+    const int wait_status = std::system(line.c_str());
+    const int status = WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+    return {.status = status, .out = streams.read("out"), .err = streams.read("err")};
 }
 
 bool is_installed(std::string_view program) { return run({}, "command -v " + shell_word(program)).succeeded(); }

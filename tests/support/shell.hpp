@@ -29,7 +29,10 @@ command_result run(const scratch_folder& folder, std::string_view command);
 /// Whether a program of this name is on the path.
 bool is_installed(std::string_view program);
 
+/// The `netbake` program of this build.
 std::filesystem::path tool_path();
+
+/// Runs that program as `run` does. The arguments are shell text, so they may hold pipes and redirections.
 command_result run_tool(const scratch_folder& folder, std::string_view arguments);
 
 /// The compiler that built the tests.
@@ -38,6 +41,7 @@ std::string default_compiler();
 /// The flags that let a program include <netbake/netbake.hpp>.
 std::string library_include_flags();
 
+/// Emitted code and the library must compile cleanly under these.
 inline constexpr std::string_view strict_warnings = "-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror";
 
 /// Saves the source as program.cpp and compiles it to `program`, both in the folder.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,11 +30,18 @@ constexpr std::array<std::string_view, Count> names_in(const std::array<named<Va
     return names;
 }
 
+/// The value of exactly that name, if there is one.
+template <class Value, std::size_t Count>
+std::optional<Value> find_named(const std::array<named<Value>, Count>& choices, std::string_view name) {
+    const auto found = std::ranges::find(choices, name, &named<Value>::name);
+    if (found == choices.end()) return std::nullopt;
+    return found->value;
+}
+
 /// The value of that name, in any letter case. If there is none, it throws "WHERE is "x", but must be a, b or c".
 template <class Value, std::size_t Count>
 Value choose(const std::array<named<Value>, Count>& choices, std::string_view name, std::string_view where) {
-    const auto found = std::ranges::find(choices, ascii_lowercase(name), &named<Value>::name);
-    if (found != choices.end()) return found->value;
+    if (const std::optional<Value> found = find_named(choices, ascii_lowercase(name))) return *found;
     throw error(std::string(where) + " is " + in_quotes(name) + ", but must be " + one_of(names_in(choices)));
 }
 

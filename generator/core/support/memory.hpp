@@ -1,5 +1,7 @@
 #pragma once
 
+/// How much memory there is, so that work which cannot fit is refused before it starts.
+
 #include <cstddef>
 
 namespace netbake::generator {

@@ -1,5 +1,7 @@
 #pragma once
 
+/// Reading a whole file into memory, with errors that name the file and the cause.
+
 #include <cstddef>
 #include <filesystem>
 #include <string>

@@ -119,9 +119,8 @@ constexpr auto transfer_functions = std::to_array<named<transfer_function>>({
 
 node_id add_transfer_function(const layer_steps& steps, std::string_view name, node_id net_input,
                               const std::string& place) {
-    for (const auto& [known_name, add_steps] : transfer_functions) {
-        if (known_name == name) return add_steps(formula_writer(steps), net_input);
-    }
+    if (const auto add_steps = find_named(transfer_functions, name))
+        return (*add_steps)(formula_writer(steps), net_input);
     throw error(fmt::format("{}: netbake cannot bake the transfer function {}", place, in_quotes(name)),
                 "it takes " + one_of(names_in(transfer_functions)));
 }

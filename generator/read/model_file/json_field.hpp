@@ -1,93 +1,72 @@
 #pragma once
 
-#include <algorithm>
+/// Checked access to the values of a JSON document. Every failure says where the value is, what was found there and
+/// what was wanted: `m.json: layer 2: "weights" row 1 is 1.0, but must be a list of numbers`.
+
+#include <cstddef>
 #include <initializer_list>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
-#include "support/error.hpp"
-#include "support/text.hpp"
+#include <nlohmann/json_fwd.hpp>
 
 namespace netbake::generator {
 
-using json = nlohmann::ordered_json;
+/// A value in a document, with the words that lead a person to it. The document must outlive it.
+/// A call that asks for the value as one kind throws if it is of another.
+class json_field {
+public:
+    json_field(const nlohmann::ordered_json& value, std::string place) : value_(&value), place_(std::move(place)) {}
 
-/// A value in the file, with the words that lead a reader to it.
-struct field {
-    const json& value;
-    std::string place;
+    const nlohmann::ordered_json& value() const { return *value_; }
+    const std::string& place() const { return place_; }
 
-    [[noreturn]] void fail(std::string_view problem, const std::string& hint = {}) const {
-        throw error(fmt::format("{} {}", place, problem), hint);
-    }
+    // Single values
 
-    void expect(bool holds, std::string_view wanted) const {
-        if (!holds) fail(fmt::format("is {}, but must be {}", found(), wanted));
-    }
+    std::string text() const;
+    bool boolean() const;
+    double number() const;
+    std::size_t whole_number(std::size_t least, std::size_t most) const;
 
-    std::string found() const {
-        if (value.is_string()) return "the text " + in_quotes(value.get<std::string>());
-        if (value.is_array()) return value.empty() ? "an empty list" : "a list";
-        return value.is_object() ? "an object" : value.dump();
-    }
+    // Objects
 
-    void allow_keys(std::initializer_list<std::string_view> keys) const {
-        expect(value.is_object(), "an object");
-        for (const auto& entry : value.items()) {
-            if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
-            fail("has the unknown key " + in_quotes(entry.key()), "a key here is " + one_of(keys));
-        }
-    }
+    /// Refuses any other key.
+    void allow_keys(std::initializer_list<std::string_view> keys) const;
+    std::optional<json_field> find(const std::string& key) const;
 
-    std::optional<field> find(const std::string& key) const {
-        if (!value.contains(key)) return std::nullopt;
-        return field{value.at(key), fmt::format("{}{} \"{}\"", place, place.ends_with(':') ? "" : ":", key)};
-    }
+    /// For a key that must be there.
+    json_field at(const std::string& key) const;
 
-    field at(const std::string& key) const {
-        if (!value.contains(key)) fail(fmt::format("lacks the key \"{}\"", key));
-        return *find(key);
-    }
+    // Lists. None may be empty.
 
-    field item(std::size_t index, std::string_view noun) const {
-        return {value[index], fmt::format("{} {} {}", place, noun, index + 1)};
-    }
+    /// `items` names what the list should hold, in the plural.
+    std::size_t length(std::string_view items) const;
 
-    std::size_t length(std::string_view of_what) const {
-        expect(value.is_array() && !value.empty(), fmt::format("a list of {}", of_what));
-        return value.size();
-    }
+    /// `reason` says why there must be so many: "the network has 3 inputs".
+    void expect_length(std::size_t count, std::string_view noun, std::string_view reason) const;
 
-    void expect_length(std::size_t count, std::string_view noun, std::string_view reason) const {
-        const std::size_t actual = length(fmt::format("{}s", noun));
-        if (actual != count) fail(fmt::format("has {}, but {}", counted(actual, noun), reason));
-    }
+    /// The index counts from 0, and must be below the length. Messages count from 1: "row 1".
+    json_field item(std::size_t index, std::string_view noun) const;
 
-    std::string text() const {
-        expect(value.is_string(), "text in double quotes");
-        return value.get<std::string>();
-    }
+    std::vector<double> numbers() const;
+    std::vector<double> numbers(std::size_t count, std::string_view reason) const;
 
-    double number() const {
-        expect(value.is_number(), "a finite number");
-        return value.get<double>();
-    }
+    // Failures
 
-    std::size_t whole_number(std::size_t least, std::size_t most) const {
-        expect(value.is_number_unsigned() && value >= least && value <= most,
-               fmt::format("a whole number from {} to {}", least, most));
-        return value.get<std::size_t>();
-    }
+    /// Throws "PLACE is WHAT IT IS, but must be WANTED" unless the condition holds.
+    void expect(bool holds, std::string_view wanted) const;
 
-    void append_numbers(std::vector<double>& numbers, std::size_t count, std::string_view reason) const {
-        expect_length(count, "number", reason);
-        for (std::size_t i = 0; i < count; ++i) {
-            if (!value[i].is_number()) item(i, "value").expect(false, "a finite number");
-            numbers.push_back(value[i].get<double>());
-        }
-    }
+    /// Throws "PLACE PROBLEM".
+    [[noreturn]] void fail(std::string_view problem, const std::string& hint = {}) const;
+
+private:
+    std::string description() const;
+
+    const nlohmann::ordered_json* value_;
+    std::string place_;
 };
 
 }  // namespace netbake::generator
