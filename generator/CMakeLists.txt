@@ -26,10 +26,10 @@ function(add_generator_folder name)
     target_include_directories(netbake_internals INTERFACE ${name})
 endfunction()
 
-add_generator_folder(core SEES train)  # TEMPORARY: train
+add_generator_folder(core)
 add_generator_folder(read SEES core)
 add_generator_folder(train SEES core)
-add_generator_folder(compile SEES core write)  # TEMPORARY: write
+add_generator_folder(compile SEES core)
 add_generator_folder(write SEES core train compile)
 add_generator_folder(api SEES core read train compile write)
 

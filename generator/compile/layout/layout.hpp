@@ -14,7 +14,7 @@ namespace netbake::generator {
 /// The most stack that a call takes in an optimised build, in bytes.
 struct stack_size {
     std::size_t most = 0;             ///< on any instruction set
-    std::size_t without_vectors = 0;  ///< on a microcontroller; the same unless the style is `vector`
+    std::size_t without_vectors = 0;  ///< on a 32-bit microcontroller
 };
 
 /// Gives each step its buffer, and chooses how a batch runs. It comes after every pass.
@@ -22,6 +22,9 @@ void lay_out(program& code);
 
 /// Every array that a header declares, the layers' among them.
 std::vector<stored_array> stored_arrays(const program& code);
+
+/// The bytes of the buffers for one row, before any padding that kernels add.
+std::size_t buffer_bytes(const program& code);
 
 /// Of `predict` or, for a program with tangents, of `jacobian`.
 stack_size stack_of_call(const program& code);

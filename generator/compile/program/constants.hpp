@@ -34,6 +34,7 @@ struct stored_array {
     std::vector<double> values{};  ///< a double holds any element exactly; floats are rounded as they are used
     std::string comment{};         ///< a sentence, or empty
     bool is_aligned = false;       ///< for the widest vector
+    std::size_t row_length = 0;    ///< if not 0, it is printed in rows of this many values
 };
 
 // In every encoding, the weight from input i to neuron n is weights[n * inputs + i]. A layout may store them otherwise.

@@ -4,6 +4,7 @@
 /// but for the order of its sums, which differs from one instruction set to the next.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -24,8 +25,12 @@ struct run_options {
 /// From row-major inputs to row-major outputs. The inputs are first rounded to the caller's number type.
 std::vector<double> run(const program& code, std::span<const double> inputs, const run_options& options = {});
 
-/// The numbers that one step yields, row-major. It must be no tangent.
-std::vector<double> run_to(const program& code, step_id wanted, std::span<const double> inputs);
+/// Gives the row-major numbers of a step's first operand.
+using operand_values = std::function<std::vector<double>()>;
+
+/// Runs all the rows at once, and calls `visit` after each step. It takes no program with tangents.
+void visit_steps(const program& code, std::span<const double> inputs,
+                 const std::function<void(step_id, const operand_values&)>& visit);
 
 /// For a program with tangents: for each row, a row of derivatives for each output.
 std::vector<double> run_jacobian(const program& code, std::span<const double> inputs);

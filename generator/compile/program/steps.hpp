@@ -5,14 +5,14 @@
 #include <optional>
 #include <variant>
 
-#include "model/graph.hpp"
+#include "model/row_math.hpp"
 #include "program/constants.hpp"
 
 namespace netbake::generator {
 
-/// A function of one number. It is never softmax or its logarithm, which take a whole row.
+/// A function of one number, and which of its formulas computes it.
 struct formula {
-    std::variant<activation_op, function_op> function{};
+    scalar_function function{};
     bool is_rough = false;  ///< the cheaper formula, which only some activations have
 
     bool is(activation kind) const {
@@ -110,7 +110,7 @@ struct row_sum_step {
     double factor = 1;
 };
 
-// Steps of an integer program, which is always a chain: quantize, layers, one of the two endings, dequantize.
+// Steps of an integer program, which is always a chain of them in this order, with one of its two endings.
 // quantise/fixed_point.hpp has the arithmetic of each.
 
 /// From floats to the caller's integers: y = round((x - centre) * gain / 2), held within their range.
@@ -118,6 +118,9 @@ struct quantize_step {
     array_id centre = 0;
     array_id gain = 0;
 };
+
+/// Widens the caller's integers to the 16 bits that layers read.
+struct integer_inputs_step {};
 
 /// What becomes of a neuron's net input.
 enum class integer_activation {
@@ -151,9 +154,10 @@ struct dequantize_step {
     array_id unit = 0;
 };
 
-using step_kind = std::variant<input_step, dense_step, centre_step, scale_step, apply_step, softmax_step, norm_step,
-                               pairwise_step, pick_step, join_step, constant_step, slope_step, norm_factor_step,
-                               unit_tangent_step, zero_tangent_step, dense_tangent_step, row_sum_step, quantize_step,
-                               integer_dense_step, integer_outputs_step, integer_softmax_step, dequantize_step>;
+using step_kind =
+    std::variant<input_step, dense_step, centre_step, scale_step, apply_step, softmax_step, norm_step, pairwise_step,
+                 pick_step, join_step, constant_step, slope_step, norm_factor_step, unit_tangent_step,
+                 zero_tangent_step, dense_tangent_step, row_sum_step, quantize_step, integer_inputs_step,
+                 integer_dense_step, integer_outputs_step, integer_softmax_step, dequantize_step>;
 
 }  // namespace netbake::generator

@@ -39,14 +39,6 @@ std::vector<layer_shape> dense_shapes(const graph& network) {
     return shapes;
 }
 
-graph for_single_rows(graph network) {
-    for (node& each : network.nodes) {
-        if (auto* const op = std::get_if<dense_op>(&each.op); op != nullptr && op->cheap.in_batches_only)
-            op->cheap.terms = 1;
-    }
-    return network;
-}
-
 std::vector<std::size_t> count_readers(const graph& network) {
     std::vector<std::size_t> readers(network.nodes.size());
     readers.back() = 1;

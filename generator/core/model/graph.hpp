@@ -1,5 +1,9 @@
 #pragma once
 
+/// The graph says what a model computes for one row of inputs, and nothing about how. Every reader makes one.
+/// Each node yields a row of numbers from the rows of its operands. Below, x is a node's operand and y its result.
+
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -10,7 +14,6 @@
 
 #include "model/functions.hpp"
 #include "model/precision.hpp"
-#include "model/shortcuts.hpp"
 
 namespace netbake::generator {
 
@@ -23,7 +26,6 @@ struct dense_op {
     std::vector<double> bias;  ///< empty in a bias-free layer
     activation function = activation::purelin;
     std::optional<double> alpha{};  ///< of leaky_relu or elu, where it is not the usual one
-    shortcuts cheap{};
 };
 
 /// y = (x - offset) * gain + shift, for each value. The offset stays apart from the shift because
@@ -45,12 +47,17 @@ affine_op inverse(const affine_op& map);
 struct activation_op {
     activation function = activation::purelin;
     std::optional<double> alpha{};
+
+    bool operator==(const activation_op&) const = default;
 };
 
 /// A function that imported models use, and that training does not.
 struct function_op {
     function kind = function::clip;
-    double low = -HUGE_VAL, high = HUGE_VAL;  ///< of clip
+    double low = -HUGE_VAL;  ///< of clip
+    double high = HUGE_VAL;  ///< likewise
+
+    bool operator==(const function_op&) const = default;
 };
 
 /// y = (x - mean) / sqrt(variance + epsilon), over the row. RMS norm takes the mean to be 0.
@@ -113,21 +120,16 @@ inline layer_shape shape_of(const graph& network, const node& dense) {
 
 std::vector<layer_shape> dense_shapes(const graph& network);
 
-/// The network as a single row meets it, where some layers take integers in batches only.
-graph for_single_rows(graph network);
-
 /// How many nodes read each node on the way to the output, which itself has the caller as its reader.
 std::vector<std::size_t> count_readers(const graph& network);
 
 void drop_unread_nodes(graph& network);
 
-/// Computes one node's values for row-major rows.
-std::vector<double> evaluate_node(const graph& network, node_id wanted, std::span<const double> inputs,
-                                  precision number_type = precision::f64);
+/// The reference interpreter: one node's values for row-major inputs, in double. Every processor gives the same bits.
+std::vector<double> evaluate_node(const graph& network, node_id wanted, std::span<const double> inputs);
 
-inline std::vector<double> evaluate(const graph& network, std::span<const double> inputs,
-                                    precision number_type = precision::f64) {
-    return evaluate_node(network, network.output(), inputs, number_type);
+inline std::vector<double> evaluate(const graph& network, std::span<const double> inputs) {
+    return evaluate_node(network, network.output(), inputs);
 }
 
 }  // namespace netbake::generator

@@ -1,5 +1,7 @@
 #pragma once
 
+/// Converts between a graph and the flat form in which a chain of dense layers is trained and declared as a type.
+
 #include <optional>
 #include <span>
 #include <string>

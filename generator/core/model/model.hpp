@@ -1,5 +1,7 @@
 #pragma once
 
+/// A model is a graph together with the names, ranges and history that its users know it by.
+
 #include <string>
 #include <utility>
 #include <vector>

@@ -1,5 +1,7 @@
 #pragma once
 
+/// The kinds of number that emitted code can compute in.
+
 #include <cmath>
 #include <cstddef>
 #include <limits>

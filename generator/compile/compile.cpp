@@ -1,0 +1,205 @@
+// The compiler's order of work: lower the graph, quantise it or take shortcuts, lay the program out, differentiate it,
+// and then measure what the header will state.
+
+#include "compile.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "accuracy/statement.hpp"
+#include "accuracy/test_cases.hpp"
+#include "accuracy/worst_error.hpp"
+#include "input_box.hpp"
+#include "model/names.hpp"
+#include "model/rows.hpp"
+#include "program/differentiate.hpp"
+#include "program/lower.hpp"
+#include "quantise/quantise.hpp"
+#include "shortcuts/trade_accuracy.hpp"
+#include "support/error.hpp"
+#include "support/option_names.hpp"
+
+namespace netbake::generator {
+namespace {
+
+/// Rows that stand for the model's inputs, where only their spread or their mean matters.
+std::vector<double> sample_of(const input_box& box, std::span<const double> data) {
+    const std::size_t rows = std::clamp<std::size_t>((std::size_t{1} << 20U) / box.width(), 64, 4096);
+    random_source random(3);
+    return data.empty() ? box.draw(rows, random) : thin_out(data, box.width(), rows);
+}
+
+code_style style_for(const compile_options& options) {
+    if (options.plain) return code_style::plain;
+    return options.written_in == language::cpp && !options.integers ? code_style::vector : code_style::tiled;
+}
+
+input_box required_box(const model& source, const compile_options& options, std::string_view needed_by) {
+    if (std::optional<input_box> box = input_box::of(source, options.data)) return *std::move(box);
+    throw error(fmt::format("{} must know what inputs to expect, and this model has no training ranges", needed_by),
+                "give typical inputs with " + option_text("data"));
+}
+
+/// A model that knows its ranges is calibrated on those alone, so that every command gives it the same integers.
+program in_integers(const model& source, const compile_options& options, const input_box& box) {
+    const std::vector<double> typical =
+        sample_of(box, source.input_ranges.empty() ? options.data : std::span<double>{});
+    return quantise(lower(source.network, precision::f64, style_for(options)), *options.integers, box, typical);
+}
+
+void check_meets(const tolerance_goal& goal, const program& code) {
+    const double worst = goal.worst_error(code);
+    if (worst <= goal.tolerance) return;
+    const std::string cause = code.integers ? std::string(name_in(integer_names, *code.integers)) : "rounding alone";
+    std::string_view finer = code.number_type == precision::f32 ? "f64" : "";
+    if (code.integers) finer = code.integers == integer_width::int8 ? "int16" : "f32";
+    throw error(fmt::format("{} moves an output by {} {}, which is more than {}", cause, rounded_up(worst),
+                            goal.data.empty() ? "within the input ranges" : "on the data or near it",
+                            option_text("tolerance", fmt::to_string(goal.tolerance))),
+                finer.empty() ? "" : "use " + option_text("precision", finer));
+}
+
+/// Every shortcut computes in float. Only the vector kernels can do that for a caller who has doubles.
+std::optional<program> with_shortcuts(const model& source, const program& exact, const tolerance_goal& goal) {
+    if (exact.number_type == precision::f32) return trade_accuracy(exact, goal);
+    if (exact.style != code_style::vector) return std::nullopt;
+    program in_float;
+    try {
+        in_float = lower(source.network, precision::f32, exact.style);
+    } catch (const error&) {
+        return std::nullopt;  // a weight is too large for a float
+    }
+    in_float.number_type = precision::f64;
+    return trade_accuracy(in_float, goal);
+}
+
+program without_tolerance(const model& source, const compile_options& options) {
+    if (options.integers) return in_integers(source, options, required_box(source, options, "integers"));
+    const precision number_type =
+        options.number_type ? *options.number_type : default_precision_for(source, options.data);
+    return lower(source.network, number_type, style_for(options));
+}
+
+program within_tolerance(const model& source, const compile_options& options, program exact) {
+    const input_box box = required_box(source, options, option_text("tolerance"));
+    const tolerance_goal goal{*options.tolerance, source.network, box, options.data};
+    if (!options.integers) {
+        if (std::optional<program> faster = with_shortcuts(source, exact, goal)) return *std::move(faster);
+    }
+    check_meets(goal, exact);
+    return exact;
+}
+
+call_set calls_for(const model& source, const compile_options& options) {
+    const bool has_ranges = !source.input_ranges.empty();
+    if (!options.calls) {
+        if (options.plain) return {};
+        return {.batch = true, .jacobian = !options.integers, .in_range = has_ranges, .self_test = true};
+    }
+    if (options.calls->jacobian && options.integers) {
+        throw error("an integer header has no jacobian", "leave it out of " + option_text("calls"));
+    }
+    if (options.calls->in_range && !has_ranges) {
+        throw error("in_range needs the model's input ranges, and this model has none",
+                    "leave it out of " + option_text("calls"));
+    }
+    return *options.calls;
+}
+
+footprint footprint_of(const compiled_model& compiled) {
+    const program& code = compiled.predict;
+    footprint cost{.buffer_bytes = buffer_bytes(code), .predict = stack_of_call(code)};
+    for (const step& each : code.steps) {
+        const bool is_dense =
+            std::holds_alternative<dense_step>(each.kind) || std::holds_alternative<integer_dense_step>(each.kind);
+        if (is_dense) cost.multiply_adds += code.steps[each.operands.front()].width * each.width;
+    }
+    for (const stored_array& array : stored_arrays(code))
+        cost.weight_bytes += array.values.size() * bytes_of(array.type);
+    if (compiled.calls.batch) cost.batch = stack_of_batch(code);
+    if (compiled.jacobian) cost.jacobian = stack_of_call(*compiled.jacobian);
+    return cost;
+}
+
+/// Gives the program its layout, its derivative and its footprint.
+compiled_model complete(program code, call_set calls, language written_in) {
+    compiled_model compiled{written_in, calls};
+    if (calls.jacobian) {
+        compiled.jacobian = differentiate(code);
+        lay_out(*compiled.jacobian);
+    }
+    compiled.predict = std::move(code);
+    lay_out(compiled.predict);
+    compiled.cost = footprint_of(compiled);
+    return compiled;
+}
+
+deviation measure_deviation(const model& source, const program& code, const input_box& box,
+                            std::span<const double> data) {
+    deviation found{.in_range = worst_in_box(source.network, code, box, data)};
+    if (data.empty()) return found;
+    found.on_data = worst_on_data(source.network, code, data);
+    if (std::isinf(*found.on_data)) {
+        throw error("the code would overflow on rows of the data where the model does not",
+                    code.number_type == precision::f32 ? "use " + option_text("precision", "f64") : "");
+    }
+    found.in_range = std::max(found.in_range, found.on_data);
+    return found;
+}
+
+}  // namespace
+
+precision default_precision_for(const model& source, std::span<const double> data) {
+    // Rounding the inputs may move an output by this share of its spread. Unix time over a minute moves it by all of
+    // it, and a count of days with their hours by a few thousandths.
+    constexpr double tolerated_share = 0.01;
+
+    const std::optional<input_box> box = input_box::of(source, data);
+    if (source.default_precision == precision::f64 || !box) return source.default_precision;
+    // Only an input whose whole range holds few floats can matter, and most models have none.
+    constexpr double few_floats = 1e5;
+    const auto is_coarse = [](value_range range) {
+        const double spacing = std::max(-range.low, range.high) * std::numeric_limits<float>::epsilon();
+        return range.high > range.low && range.high - range.low < few_floats * spacing;
+    };
+    if (std::ranges::none_of(box->ranges(), is_coarse)) return precision::f32;
+
+    std::vector<double> rows = sample_of(*box, data);
+    const std::vector<double> exact = evaluate(source.network, rows);
+    std::ranges::transform(rows, rows.begin(), rounded_to_float);
+    const std::vector<double> rounded = evaluate(source.network, rows);
+    const std::vector<value_range> ranges = column_ranges(exact, source.network.output_count());
+    for (std::size_t k = 0; k < exact.size(); ++k) {
+        const value_range range = ranges[k % ranges.size()];
+        if (std::abs(rounded[k] - exact[k]) > tolerated_share * (range.high - range.low)) return precision::f64;
+    }
+    return precision::f32;
+}
+
+program compile_program(const model& source, const compile_options& options) {
+    program code = without_tolerance(source, options);
+    return options.tolerance ? within_tolerance(source, options, std::move(code)) : code;
+}
+
+compiled_model compile(const model& source, const compile_options& options) {
+    const call_set calls = calls_for(source, options);
+    compiled_model compiled = complete(compile_program(source, options), calls, options.written_in);
+    const std::optional<input_box> box = input_box::of(source, options.data);
+    if (box) compiled.error = measure_deviation(source, compiled.predict, *box, options.data);
+    compiled.accuracy = describe_accuracy(source, options, compiled.predict, compiled.error);
+    if (calls.self_test) {
+        compiled.cases = choose_test_cases(source.network, compiled.predict,
+                                           box.value_or(input_box::made_up_for(source)), options.data);
+    }
+    return compiled;
+}
+
+footprint footprint_of(const model& source, const compile_options& options) {
+    const input_box box = input_box::of(source, options.data).value_or(input_box::made_up_for(source));
+    program code = options.integers ? in_integers(source, options, box) : without_tolerance(source, options);
+    return complete(std::move(code), calls_for(source, options), options.written_in).cost;
+}
+
+}  // namespace netbake::generator
