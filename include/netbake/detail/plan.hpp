@@ -1,25 +1,30 @@
 #pragma once
 
-/// The cost model that picks a baked network's layout, for `bake` and for the generator alike.
-/// It counts cycles on 64-byte vectors, where padding costs most, so that one choice serves every target.
+/// The cost model that picks a baked network's layout and kernels, for `bake` and for the generator alike.
+///
+/// It counts cycles on 64-byte vectors, where padding costs most, so that one choice serves every instruction set. It
+/// assumes two multiply-adds or two loads in a cycle. Its other figures are rough, and come from timings on AVX-512.
 
+#include <cstddef>
 #include <span>
 
 #include "../activations.hpp"
-#include "../kernels/layers.hpp"
+#include "../kernels/packing.hpp"
 #include "../layer_shape.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// Copies weights that have one row for each neuron to their packed places.
+/// Copies weights that have one row for each neuron to their packed places. The padding is left as it is.
 template <class From, class To>
-constexpr void pack(kernels::packing layout, const From* rows, To* packed) noexcept {
-    for (std::size_t n = 0; n < layout.neurons; ++n) {
-        const std::size_t start = layout.index(n, 0), line_length = layout.index(n, layout.group) - start;
-        for (std::size_t i = 0; i < layout.inputs; ++i)
-            packed[start + i / layout.group * line_length + i % layout.group] = *rows++;
+constexpr void pack(kernels::packing order, const From* rows, To* packed) noexcept {
+    for (std::size_t n = 0; n < order.neurons; ++n) {
+        // Asking for each index would spend too much of the compiler's budget for constant evaluation.
+        To* const first_line = packed + order.index(n, 0);
+        const std::size_t step = order.step(n * order.group);
+        const From* const row = rows + n * order.inputs;
+        for (std::size_t i = 0; i < order.inputs; ++i) first_line[i / order.group * step + i % order.group] = row[i];
     }
 }
 
@@ -28,56 +33,89 @@ constexpr double activation_cycles(activation kind) noexcept { return activation
 
 /// Cycles for one row with each vector across its values. In a batch, rows share the loads of the weights.
 constexpr double row_cycles(layer_shape layer, std::size_t group, std::size_t number_bytes, bool in_batch) noexcept {
-    const std::size_t lanes = 64 / number_bytes;
-    const auto count = [](std::size_t items, std::size_t step) {
-        return static_cast<double>(kernels::divide_up(items, step));
+    constexpr double lane_sum_cycles = 3;
+    constexpr double pair_sum_cycles = 1.25;  // two shuffles and an addition
+    const auto vectors_for = [&](std::size_t values) {
+        return static_cast<double>(kernels::divide_up(values * number_bytes, 64));
     };
-    const double outputs = count(layer.neurons, lanes);
-    const double activating = outputs * activation_cycles(layer.function);
-    if (layer.neurons == 1 && group > 1) return count(layer.inputs, lanes) + 3 + activating;
+    const double activating = vectors_for(layer.neurons) * activation_cycles(layer.function);
+    if (layer.neurons == 1 && group > 1) return vectors_for(layer.inputs) + lane_sum_cycles + activating;
 
-    const double vectors = count(layer.neurons * group, lanes);
-    double merging = layer.inputs % group != 0 ? 1 : 0;
-    for (std::size_t left = group / 2; left > 0; left /= 2) merging += 1.25 * count(layer.neurons * left, lanes);
-    return count(layer.inputs, group) * (vectors + (in_batch ? 0 : 1)) / 2 + merging + activating;
+    const auto lines = static_cast<double>(kernels::divide_up(layer.inputs, group));
+    const double input_loads = in_batch ? 0 : 1;
+    const double multiplying = lines * (vectors_for(layer.neurons * group) + input_loads) / 2;
+    const double masking = layer.inputs % group != 0 ? 1 : 0;
+    double merging = 0;
+    for (std::size_t left = group / 2; left > 0; left /= 2)
+        merging += pair_sum_cycles * vectors_for(layer.neurons * left);
+    return multiplying + masking + merging + activating;
 }
 
-/// How many neighbouring inputs share a line of the layer's weights.
+/// How many neighbouring inputs share a line of the layer's weights. kernels/packing.hpp draws that.
 constexpr std::size_t plan_group(layer_shape layer, std::size_t number_bytes) noexcept {
+    const std::size_t largest_group = 16 / number_bytes;  // a group's sums must lie in one block of a vector
+    if (layer.neurons == 1) return layer.inputs == 1 ? 1 : largest_group;
+
+    // From a vector and a half, groups save little padding, and without them a layer can skip the inputs that are zero.
+    if (layer.neurons * number_bytes >= 96) return 1;
+
     const auto cycles = [&](std::size_t group) {
         return row_cycles(layer, group, number_bytes, false) + row_cycles(layer, group, number_bytes, true);
     };
-    const std::size_t widest = 16 / number_bytes;
-    if (layer.neurons == 1) return layer.inputs == 1 ? 1 : widest;
-    // A wide layer has little padding to gain from groups, and without them it can skip the inputs that are zero.
-    if (layer.neurons * number_bytes >= 96) return 1;
     std::size_t best = 1;
-    for (std::size_t group = 2; group <= widest; group *= 2) {
+    for (std::size_t group = 2; group <= largest_group; group *= 2) {
         if (cycles(group) < cycles(best)) best = group;
     }
     return best;
 }
 
+/// The kernels in kernels/rows/ that multiply by a layer's weights.
+enum class row_kernel { small_layer, single_neuron, grouped, wide, zero_skipping };
+
+/// With fewer inputs, finding the zeros takes longer than multiplying by them.
+inline constexpr std::size_t fewest_inputs_to_skip = 24;
+
+constexpr row_kernel kernel_for(layer_shape layer, std::size_t number_bytes, bool follows_relu) noexcept {
+    if (plan_group(layer, number_bytes) > 1)
+        return layer.neurons == 1 ? row_kernel::single_neuron : row_kernel::grouped;
+
+    // Below eight inputs the wide kernel keeps only one set of sums, and so does the same for a row as the small one.
+    const bool is_one_panel = layer.neurons * number_bytes <= kernels::panel_bytes;
+    if (layer.inputs < 8 && is_one_panel) return row_kernel::small_layer;
+
+    const bool can_skip = follows_relu && layer.inputs >= fewest_inputs_to_skip;
+    return can_skip ? row_kernel::zero_skipping : row_kernel::wide;
+}
+
 /// Whether a batch is faster with each vector across rows, which pads nothing but transposes at both ends.
 constexpr bool plan_by_columns(std::span<const layer_shape> layers, std::size_t number_bytes,
                                std::size_t layers_in_integers = 0) noexcept {
-    if (layers.empty()) return false;
-    const std::size_t ends = layers.front().inputs + layers.back().neurons;
-    if (layers.front().inputs > 64 || layers.back().neurons > 32) return false;
-    const double share = static_cast<double>(number_bytes) / 64;
-    // Integers need each row's peak, which is slow to find along a vector, and they skip no zeros.
-    double by_rows = 16 * static_cast<double>(layers_in_integers);
-    double by_columns = 2.5 * static_cast<double>(ends) * share;
+    // Beyond these, transposing is slow to run and to compile, or two buffers of columns take too much of the stack.
+    constexpr std::size_t most_inputs = 64;
+    constexpr std::size_t most_outputs = 32;
+    constexpr std::size_t most_neurons = 160;
+    if (layers.empty() || layers.front().inputs > most_inputs || layers.back().neurons > most_outputs) return false;
+
+    constexpr double transposing_cycles = 2.5;  // for a vector of columns
+    constexpr double peak_cycles = 16;          // integers need each row's peak, which is slow to find along a vector
+    constexpr double share_when_skipping = 0.7;
+    constexpr std::size_t most_bytes_without_skipping = 384;  // a tile of rows beats skipping on up to six vectors
+    const double vectors_for_value = static_cast<double>(number_bytes) / 64;
+    const auto ends = static_cast<double>(layers.front().inputs + layers.back().neurons);
+
+    double by_rows = peak_cycles * static_cast<double>(layers_in_integers);
+    double by_columns = transposing_cycles * ends * vectors_for_value;
     bool follows_relu = false;
     for (const layer_shape layer : layers) {
-        const bool skips =
-            layers_in_integers == 0 && follows_relu && layer.inputs >= 24 && layer.neurons * number_bytes > 384;
+        if (layer.neurons > most_neurons) return false;
+        const bool skips = layers_in_integers == 0 && follows_relu && layer.inputs >= fewest_inputs_to_skip &&
+                           layer.neurons * number_bytes > most_bytes_without_skipping;
+        const double cycles = row_cycles(layer, plan_group(layer, number_bytes), number_bytes, true);
+        by_rows += cycles * (skips ? share_when_skipping : 1) + 1;  // and one for the loop over the rows
+
+        const double neuron_cycles = static_cast<double>(layer.inputs) / 2 + activation_cycles(layer.function);
+        by_columns += static_cast<double>(layer.neurons) * vectors_for_value * neuron_cycles;
         follows_relu = layer.function == activation::relu;
-        // Two buffers of this width must stay within the stack limit.
-        if (layer.neurons > 160) return false;
-        by_rows += row_cycles(layer, plan_group(layer, number_bytes), number_bytes, true) * (skips ? 0.7 : 1) + 1;
-        by_columns += static_cast<double>(layer.neurons) * share *
-                      (static_cast<double>(layer.inputs) / 2 + activation_cycles(layer.function));
     }
     return by_columns < by_rows;
 }

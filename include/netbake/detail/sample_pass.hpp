@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "../activations.hpp"
-#include "../kernels/columns.hpp"
+#include "../kernels/columns/softmax.hpp"
 #include "maths.hpp"
 
 namespace netbake {

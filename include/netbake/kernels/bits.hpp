@@ -1,5 +1,6 @@
-// Floating-point numbers seen as their bits.
 #pragma once
+
+/// Floating-point numbers seen as their bits.
 
 #include "vector.hpp"
 
@@ -23,12 +24,11 @@ NETBAKE_INLINE constexpr To bit_cast(From from) noexcept {
 }
 
 /// Returns x, which must be positive, without the history that -ffast-math would use to turn (a + b) - b into a.
-/// Clearing the sign bit does that in any compiler, and in constant evaluation. An empty asm does it for nothing.
+/// Clearing the sign bit does that in any compiler, and in constant evaluation. With GCC an empty asm does it for free.
 template <class V, class Bits = bits_of<V>>
 NETBAKE_INLINE constexpr V optimisation_barrier(V x) noexcept {
 #if NETBAKE_VECTOR_BYTES && defined(__SSE2__) && !defined(__clang__)
-    if constexpr (lanes_in<V> > 1) [&]() NETBAKE_INLINE { __asm__("" : "+v"(x)); }();
-    if constexpr (lanes_in<V> > 1) return x;
+    if constexpr (lanes_in<V> > 1) return keep_in_register(x);
 #endif
     return bit_cast<V>(bit_cast<Bits>(x) & (~lane<Bits>{} >> 1));
 }

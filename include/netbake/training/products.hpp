@@ -4,7 +4,8 @@
 /// apart, where `length` is a whole number of vectors.
 
 #include "../detail/maths.hpp"
-#include "../kernels/columns.hpp"
+#include "../kernels/columns/add_column.hpp"
+#include "../kernels/groups.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {

@@ -1,7 +1,7 @@
 // The hyperbolic tangent in float, which needs no exponential. tansig.hpp has its definition.
 #pragma once
 
-#include "../compare.hpp"
+#include "../clamp.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {

@@ -7,7 +7,6 @@ namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
 struct purelin;
-
 struct relu;
 
 /// Whether an activation is short enough to repeat for every vector of a tall tile.

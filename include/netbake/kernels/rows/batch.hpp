@@ -1,0 +1,42 @@
+#pragma once
+
+/// Runs a batch by rows: in blocks of tall tiles, then what is left in pairs, then the last row alone.
+
+#include "../stack_limit.hpp"
+#include "pass.hpp"
+
+namespace netbake::kernels {
+inline namespace NETBAKE_TARGET {
+
+/// Runs the rows that fill whole tiles of a pass, and steps past them.
+template <class Pass, class Network, class S>
+NETBAKE_INLINE inline void run_tiles(const Network& network, const S*& x, S*& y, size_t& rows) noexcept {
+    while (rows >= Pass::height) {
+        const Pass pass{smaller(rows / Pass::height, Pass::most_tiles)};
+        network(pass, x, y);
+        x += pass.rows() * Network::inputs;
+        y += pass.rows() * Network::outputs;
+        rows -= pass.rows();
+    }
+}
+
+/// The sums of six rows and their operands nearly fill the registers.
+inline constexpr size_t tall_tile_height = 6;
+
+/// The tiles of a block share each panel of weights while it is in the cache. More than four gain nothing.
+constexpr size_t row_tiles_in_block(size_t row_bytes) noexcept {
+    return larger(smaller(most_block_bytes / (tall_tile_height * row_bytes), 4), 1);
+}
+
+template <class Network, class S, class T = typename Network::number>
+inline void run_by_rows(const Network& network, const S* x, S* y, size_t rows) noexcept {
+    constexpr size_t lanes = native_lanes<T>;
+    if constexpr (lanes > 1) {
+        run_tiles<row_pass<T, lanes, tall_tile_height, row_tiles_in_block(Network::row_bytes)>>(network, x, y, rows);
+        run_tiles<row_pass<T, lanes, 2>>(network, x, y, rows);
+    }
+    run_tiles<row_pass<T>>(network, x, y, rows);
+}
+
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake::kernels
