@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 
 # Under share/, and for any architecture, so that a cross build finds the host's tool.
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/netbake)
-write_basic_package_version_file(netbake-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+# Each version keeps the documented names of the earlier ones, so it also serves a project that asks for one of those.
+write_basic_package_version_file(netbake-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 set_target_properties(netbake_library PROPERTIES EXPORT_NAME netbake)
 install(TARGETS netbake_library EXPORT netbake INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

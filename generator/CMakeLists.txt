@@ -30,7 +30,7 @@ add_generator_folder(core)
 add_generator_folder(read SEES core)
 add_generator_folder(train SEES core)
 add_generator_folder(compile SEES core)
-add_generator_folder(write SEES core train compile)
+add_generator_folder(write SEES core compile)
 add_generator_folder(api SEES core read train compile write)
 
 target_include_directories(netbake_api PRIVATE api/include)

@@ -1,106 +1,63 @@
 #pragma once
 
-/// The commands, with their arguments as typed.
+/// The commands. Each fills the API's options from its flags, makes one call, and prints the result.
+///
+/// They know nothing of the parser, whose header is slow to compile; flags.cpp alone does.
 
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
+
+#include <netbake/generator.hpp>
 
 namespace netbake::cli {
 
-using maybe_text = std::optional<std::string>;
+namespace api = generator::api;
 
-struct output_arguments {
-    std::vector<std::string> files;
-    maybe_text name;
-    maybe_text precision;
-    maybe_text tolerance;
-    bool trainable = false;
-
-    std::vector<std::filesystem::path> paths() const { return {files.begin(), files.end()}; }
-};
-
-struct column_arguments {
-    std::vector<std::string> targets;
-    std::vector<std::string> ignored;
-    maybe_text task;
-};
-
-struct trainer_arguments {
-    maybe_text algorithm;
-    std::vector<std::string> settings;
-    maybe_text epochs;
-    maybe_text goal;
-};
-
-struct train_arguments {
-    std::string table;
-    output_arguments output;
-    column_arguments columns;
-    maybe_text hidden;
-    maybe_text activation;
-    trainer_arguments trainer;
-    maybe_text init;
-    maybe_text scale;
-    maybe_text split;
-    maybe_text validation;
-    maybe_text restarts;
-    maybe_text seed;
-    maybe_text threads;
-    maybe_text time;
-    bool json = false;
-};
-
-struct model_arguments {
+struct model_argument {
     std::string file;
-    std::vector<std::string> outputs;
+    api::load_options options;
+
+    api::model load() const { return api::load(file, options); }
 };
 
-struct predict_arguments {
-    model_arguments model;
+struct train_command {
     std::string table;
-    column_arguments columns;
-    maybe_text precision;
-    maybe_text calibration;
+    std::optional<std::string> init;
+    api::train_options options;
     bool json = false;
 };
 
-struct generate_arguments {
-    model_arguments model;
-    output_arguments output;
-    maybe_text table;
-    column_arguments columns;
-    bool json = false;
-};
-
-struct inspect_arguments {
-    model_arguments model;
-    maybe_text table;
-    column_arguments columns;
-    maybe_text precision;
-    bool json = false;
-};
-
-struct errsurf_arguments {
+struct predict_command {
+    model_argument model;
     std::string table;
-    std::vector<std::string> outputs;
-    column_arguments columns;
-    maybe_text activation;
-    maybe_text model;
-    maybe_text weights;
-    maybe_text x_range;
-    maybe_text y_range;
-    maybe_text points;
-    bool draws_path = false;
-    maybe_text start;
-    trainer_arguments trainer;
+    api::predict_options options;
+    bool json = false;
 };
 
-void run_train(const train_arguments& arguments);
-void run_predict(const predict_arguments& arguments);
-void run_generate(const generate_arguments& arguments);
-void run_inspect(const inspect_arguments& arguments);
-void run_errsurf(const errsurf_arguments& arguments);
+struct generate_command {
+    model_argument model;
+    api::output_options output;
+    api::save_options options;
+    bool json = false;
+};
+
+struct inspect_command {
+    model_argument model;
+    api::inspect_options options;
+    bool json = false;
+};
+
+struct errsurf_command {
+    std::string table;
+    std::optional<std::string> model;
+    api::surface_options options;
+};
+
+void run(train_command command);
+void run(predict_command command);
+void run(generate_command command);
+void run(inspect_command command);
+void run(errsurf_command command);
 
 }  // namespace netbake::cli

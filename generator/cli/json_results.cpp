@@ -1,23 +1,36 @@
-#include "cli/json_results.hpp"
+#include "json_results.hpp"
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "cli/console.hpp"
-#include "model/names.hpp"
-#include "report/tables.hpp"
 #include "support/json_text.hpp"
 
 namespace netbake::cli {
-
-using namespace generator;
-using namespace json_text;
-
 namespace {
 
-std::string number(std::string_view key, double value) { return member(key, number_or_null(value)); }
-std::string count(std::string_view key, std::size_t value) { return member(key, std::to_string(value)); }
+namespace api = generator::api;
+using generator::json_text::block;
+using generator::json_text::lines;
+using generator::json_text::member;
+using generator::json_text::number_or_null;
+using generator::json_text::string_literal;
+
+// Each of these four gives one member of an object.
+
+std::string number(std::string_view key, std::optional<double> value) { return member(key, value ? number_or_null(*value) : "null"); }
+
+std::string count(std::string_view key, std::optional<std::size_t> value) {
+    return member(key, value ? std::to_string(*value) : "null");
+}
+
 std::string text(std::string_view key, std::string_view value) { return member(key, string_literal(value)); }
-std::string object(const lines& members) { return fmt::format("{{{}}}", fmt::join(members, ", ")); }
 
 template <class Items, class Format>
 std::string list(std::string_view key, const Items& items, Format format) {
@@ -26,80 +39,95 @@ std::string list(std::string_view key, const Items& items, Format format) {
     return member(key, fmt::format("[{}]", fmt::join(texts, ", ")));
 }
 
-std::string format_column(const column& each) {
-    lines members{text("name", each.name)};
-    if (!each.categories.empty()) members.push_back(list("categories", each.categories, string_literal));
-    return object(members);
+std::string object_on_one_line(const lines& members) { return fmt::format("{{{}}}", fmt::join(members, ", ")); }
+std::string inner_object(const lines& members) { return block("{}", members, 1); }
+std::string document(const lines& members) { return block("{}", members, 0) + '\n'; }
+
+std::string format_column(const api::column_summary& column) {
+    lines members{text("name", column.name)};
+    if (!column.categories.empty()) members.push_back(list("categories", column.categories, string_literal));
+    return object_on_one_line(members);
 }
 
-std::string format_layer(const layer_shape& layer) {
-    return object({count("inputs", layer.inputs), count("neurons", layer.neurons),
-                   text("activation", name_in(activation_names, layer.function))});
+std::string format_layer(const api::layer_summary& layer) {
+    return object_on_one_line({count("inputs", layer.inputs), count("neurons", layer.neurons), text("activation", layer.activation)});
 }
 
-std::string format_errors(const model& fitted, const model_errors& errors) {
+/// The members that every document opens with.
+lines members_for(const api::model_summary& summary) {
+    lines record;
+    for (const auto& [name, value] : summary.training) record.push_back(text(name, value));
+    return {count("input_count", summary.input_count),
+            count("output_count", summary.output_count),
+            list("inputs", summary.inputs, format_column),
+            list("outputs", summary.outputs, format_column),
+            list("layers", summary.layers, format_layer),
+            count("parameters", summary.parameters),
+            member("training", inner_object(record))};
+}
+
+std::string format_errors(const api::model_summary& summary, const api::model_errors& errors) {
+    const std::string rows = count("rows", errors.rows);
     if (const auto& classes = errors.classes) {
-        return object({count("rows", errors.rows), number("accuracy", classes->accuracy),
-                       number("cross_entropy", classes->cross_entropy)});
+        return object_on_one_line({rows, number("accuracy", classes->accuracy), number("cross_entropy", classes->cross_entropy)});
     }
-    std::size_t target = 0;
-    const auto format_target = [&](const output_errors& each) {
-        return object({text("name", target_name(fitted, target++)), number("rmse", each.rmse),
-                       number("mean_absolute", each.mean_absolute), number("largest", each.largest),
-                       member("r_squared", each.r_squared ? number_or_null(*each.r_squared) : "null")});
-    };
-    return object({count("rows", errors.rows), list("targets", errors.outputs, format_target)});
+    lines targets;
+    for (std::size_t target = 0; target < errors.outputs.size(); ++target) {
+        const api::output_errors& each = errors.outputs[target];
+        targets.push_back(object_on_one_line({text("name", summary.target_name(target)), number("rmse", each.rmse),
+                                              number("mean_absolute", each.mean_absolute), number("largest", each.largest),
+                                              number("r_squared", each.r_squared)}));
+    }
+    return object_on_one_line({rows, list("targets", targets, std::identity{})});
 }
 
-std::string format_size(const std::pair<std::string, footprint>& form) {
-    return object({text("form", form.first), count("multiply_adds", form.second.multiply_adds),
-                   count("weight_bytes", form.second.weight_bytes), count("buffer_bytes", form.second.working_bytes)});
+std::string errors_member(const api::model_summary& summary, std::span<const api::split_errors> splits) {
+    lines members;
+    for (const auto& [name, errors] : splits) members.push_back(member(name, format_errors(summary, errors)));
+    return member("errors", inner_object(members));
 }
 
-std::string format_knockout(const knockout& each) {
-    return object(
-        {count("layer", each.layer), count("neuron", each.neuron), list("errors", each.errors, number_or_null)});
+std::string format_size(const api::code_size& size) {
+    const lines stacks{count("predict", size.predict_stack), count("batch", size.batch_stack), count("jacobian", size.jacobian_stack)};
+    return object_on_one_line({text("form", size.form), count("multiply_adds", size.multiply_adds),
+                               count("weight_bytes", size.weight_bytes), count("buffer_bytes", size.buffer_bytes),
+                               member("stack_bytes", object_on_one_line(stacks))});
 }
 
-std::string format_noise(const noise_level& each) {
-    return object({number("percent", each.percent), list("mean", each.mean, number_or_null),
-                   list("worst", each.worst, number_or_null)});
+std::string format_knockout(const generator::knockout& each) {
+    return object_on_one_line({count("layer", each.layer), count("neuron", each.neuron), list("errors", each.errors, number_or_null)});
 }
+
+std::string format_noise(const generator::noise_level& each) {
+    return object_on_one_line(
+        {number("percent", each.percent), list("mean", each.mean, number_or_null), list("worst", each.worst, number_or_null)});
+}
+
+std::string format_faults(const api::fault_tolerance& faults) {
+    return inner_object({count("rows", faults.rows_used), list("intact", faults.intact, number_or_null),
+                         list("knockouts", faults.knockouts, format_knockout), list("noise", faults.noise, format_noise)});
+}
+
+std::string format_path(const std::filesystem::path& file) { return string_literal(file.string()); }
 
 }  // namespace
 
-json_results::json_results(const model& known) {
-    lines record;
-    for (const auto& [name, value] : known.training) record.push_back(text(name, value));
-    members_ = {count("input_count", known.network.input_count()),
-                count("output_count", known.network.output_count()),
-                list("inputs", known.inputs, format_column),
-                list("outputs", known.outputs, format_column),
-                list("layers", dense_shapes(known.network), format_layer),
-                count("parameters", parameter_total(known.network)),
-                member("training", block("{}", record, 1))};
+std::string saved_as_json(const api::save_result& saved, std::span<const std::filesystem::path> files) {
+    lines members = members_for(saved.summary);
+    if (!saved.errors.empty()) members.push_back(errors_member(saved.summary, saved.errors));
+    const lines deviation{number("on_data", saved.deviation.on_data), number("in_range", saved.deviation.in_range)};
+    members.push_back(member("deviation", object_on_one_line(deviation)));
+    members.push_back(count("multiply_adds", saved.multiply_adds));
+    members.push_back(list("files", files, format_path));
+    return document(members);
 }
 
-void json_results::add_errors(const model& fitted, std::span<const split_errors> splits) {
-    lines items;
-    for (const auto& [name, errors] : splits) items.push_back(member(name, format_errors(fitted, errors)));
-    members_.push_back(member("errors", block("{}", items, 1)));
+std::string inspection_as_json(const api::inspection& found) {
+    lines members = members_for(found.summary);
+    members.push_back(list("sizes", found.sizes, format_size));
+    if (found.errors) members.push_back(errors_member(found.summary, std::array{api::split_errors{"data", *found.errors}}));
+    if (found.faults) members.push_back(member("fault_tolerance", format_faults(*found.faults)));
+    return document(members);
 }
-
-void json_results::add_sizes(std::span<const std::pair<std::string, footprint>> forms) {
-    members_.push_back(list("sizes", forms, format_size));
-}
-
-void json_results::add_faults(const fault_tolerance& faults) {
-    const lines items{count("rows", faults.rows_used), list("intact", faults.intact, number_or_null),
-                      list("knockouts", faults.knockouts, format_knockout), list("noise", faults.noise, format_noise)};
-    members_.push_back(member("fault_tolerance", block("{}", items, 1)));
-}
-
-void json_results::add_files(std::span<const std::string> written) {
-    members_.push_back(list("files", written, string_literal));
-}
-
-void json_results::print() const { print_document(block("{}", members_, 0) + '\n'); }
 
 }  // namespace netbake::cli

@@ -1,32 +1,19 @@
 #pragma once
 
-/// What `--json` prints.
+/// What `--json` prints. docs/command-line.md lists the keys, which scripts rely on.
 
+#include <filesystem>
 #include <span>
 #include <string>
-#include <utility>
-#include <vector>
 
-#include "emit/emit.hpp"
-#include "fit/fit.hpp"
-#include "report/faults.hpp"
+#include <netbake/generator/inspect.hpp>
+#include <netbake/generator/save.hpp>
 
 namespace netbake::cli {
 
-class json_results {
-public:
-    /// Starts with the model's columns, layers and training record.
-    explicit json_results(const generator::model& known);
+/// For `train` and `generate`.
+std::string saved_as_json(const generator::api::save_result& saved, std::span<const std::filesystem::path> files);
 
-    void add_errors(const generator::model& fitted, std::span<const generator::split_errors> splits);
-    void add_sizes(std::span<const std::pair<std::string, generator::footprint>> forms);
-    void add_faults(const generator::fault_tolerance& faults);
-    void add_files(std::span<const std::string> written);
-
-    void print() const;
-
-private:
-    std::vector<std::string> members_;
-};
+std::string inspection_as_json(const generator::api::inspection& found);
 
 }  // namespace netbake::cli

@@ -1,183 +1,205 @@
 #include "report/report.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-#include "fit/stages.hpp"
-#include "report/diagrams.hpp"
-#include "report/tables.hpp"
+#include <fmt/format.h>
+#include <netbake/generator/text.hpp>
+
+#include "report/confusion_matrix.hpp"
+#include "report/fault_plots.hpp"
+#include "report/markup.hpp"
+#include "report/network_diagram.hpp"
+#include "report/prediction_plots.hpp"
+#include "report/surface.hpp"
+#include "report/training_plots.hpp"
+#include "support/option_names.hpp"
+#include "support/text.hpp"
 #include "text/templates.hpp"
 
 namespace netbake::generator {
 namespace {
 
-constexpr std::size_t most_rows = 1100, most_facts = 40, most_error_tables = 24;
+// These keep a page small whatever a model file holds. The longest table of faults, with 1024 neurons, fits.
+constexpr std::size_t most_table_rows = 1100;
+constexpr std::size_t most_facts = 40;
+constexpr std::size_t most_error_tables = 24;
+constexpr std::size_t name_letters = 40;
+constexpr std::size_t cell_letters = 80;
+constexpr std::size_t title_letters = 120;
+constexpr std::size_t paragraph_letters = 600;
 
-std::string paragraph(std::string_view text) {
-    return text.empty() ? "" : fmt::format("<p>{}</p>\n", escaped(shortened(text, 600)));
+std::string html_text(std::string_view text, std::size_t letters) { return escaped(shortened(text, letters)); }
+
+std::string html_page(std::string_view title, std::string body) {
+    return fill_template("page.html.in", {{"title", html_text(title, title_letters)}, {"body", std::move(body)}});
+}
+
+std::string html_paragraph(std::string_view text) {
+    if (text.empty()) return {};
+    return fmt::format("<p>{}</p>\n", html_text(text, paragraph_letters));
+}
+
+std::string html_row(const std::vector<std::string>& cells, std::string_view tag) {
+    std::string html = "<tr>";
+    for (const std::string& cell : cells) {
+        const std::string text = cell == "R^2" ? "R²" : html_text(cell, cell_letters);
+        html += fmt::format("<{0}>{1}</{0}>", tag, text);
+    }
+    return html + "</tr>\n";
 }
 
 std::string html_table(const text_table& table) {
-    std::string html = "<table>\n";
-    for (std::size_t row = 0; row < std::min(table.size(), most_rows); ++row) {
-        html += "<tr>";
-        for (const std::string& cell : table[row])
-            html += fmt::format("<{0}>{1}</{0}>", row == 0 ? "th" : "td",
-                                cell == "R^2" ? "R²" : escaped(shortened(cell, 80)));
-        html += "</tr>\n";
-    }
-    if (table.size() > most_rows) html += fmt::format("<tr><td>and {} more</td></tr>\n", table.size() - most_rows);
+    const std::size_t shown = std::min(table.size(), most_table_rows);
+    std::string html = "<table>\n" + html_row(table.front(), "th");
+    for (std::size_t row = 1; row < shown; ++row) html += html_row(table[row], "td");
+    if (shown < table.size()) html += html_row({fmt::format("and {} more", table.size() - shown)}, "td");
     return html + "</table>\n";
 }
 
 std::string html_facts(const fact_list& facts) {
     std::string html;
-    for (const auto& [name, value] : std::span(facts).first(std::min(facts.size(), most_facts)))
-        html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", escaped(shortened(name, 40)), escaped(shortened(value, 600)));
+    for (const auto& [name, value] : std::span(facts).first(std::min(facts.size(), most_facts))) {
+        html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", html_text(name, name_letters), html_text(value, paragraph_letters));
+    }
     return html;
 }
 
-std::vector<predicted_rows> predict_splits(const model& source, const report_evidence& evidence) {
-    std::vector<predicted_rows> splits;
-    const auto add = [&](const std::string& name, row_set rows) {
-        if (rows.targets.empty()) return;
-        std::vector<double> outputs = evaluate(source.network, rows.inputs);
-        splits.push_back({name, std::move(rows), std::move(outputs)});
-    };
-    if (evidence.fit != nullptr || evidence.search != nullptr) {
-        const row_split& split = evidence.fit != nullptr ? evidence.fit->split : evidence.search->split;
-        split_sets sets = gather(*evidence.data, split, evidence.validation);
-        add("training", std::move(sets.training));
-        add("validation", std::move(sets.validation));
-        add("test", std::move(sets.test));
-    } else if (evidence.data != nullptr) {
-        add(evidence.table_name, {evidence.data->rows, evidence.data->inputs, evidence.data->targets});
+/// "pressure, flow", or "12 outputs" where they are many or have no names.
+std::string describe_targets(const model_summary& summary) {
+    constexpr std::size_t most_named = 3;
+    constexpr std::size_t most_letters = 30;
+    const std::size_t count = summary.target_count();
+    if (summary.outputs.empty() || count > most_named) return counted(count, "output");
+    std::string names;
+    for (std::size_t target = 0; target < count; ++target) {
+        if (target > 0) names += ", ";
+        names += shortened(summary.target_name(target), most_letters);
     }
-    return splits;
+    return names;
 }
 
-/// The last split is the one that training had least to do with, so targets and faults are judged on it.
-class report_writer {
-public:
-    report_writer(const model& source, const report_evidence& evidence)
-        : source_(source), evidence_(evidence), splits_(predict_splits(source, evidence)) {
-        for (const predicted_rows& split : splits_)
-            errors_.push_back({split.name, measure_errors(source, split.rows.view())});
-        const model_errors judged = errors_.empty() ? model_errors{} : errors_.back().errors;
-        targets_ = featured_targets(source, judged);
-        targets_note_ = paragraph(describe_featured(source, judged));
-    }
+/// "pump: pressure from 3 inputs"
+std::string title_of(const report_content& content) {
+    const model_summary& summary = content.summary;
+    const std::size_t input_columns = summary.inputs.empty() ? summary.input_count : summary.inputs.size();
+    const std::string subject = fmt::format("{} from {}", describe_targets(summary), counted(input_columns, "input"));
+    return content.name.empty() ? subject : content.name + ": " + subject;
+}
 
-    std::string sections(precision number_type) const {
-        return summary(number_type) + errors() + training() + predictions() + network() + faults();
-    }
-
-private:
-    std::string summary(precision number_type) const {
-        fact_list facts = column_facts(source_);
-        std::string notes;
-        if (evidence_.data != nullptr) {
-            facts.emplace(facts.begin(), "table",
-                          fmt::format("{}, {}", evidence_.table_name, counted(evidence_.data->rows, "row")));
-            for (const std::string& note : evidence_.data->notes) facts.emplace_back("note", note);
-        }
-        try {
-            std::ranges::copy(cost_facts(source_, number_type), std::back_inserter(facts));
-        } catch (const error& failure) {  // a model that cannot be baked at this precision is still worth a report
-            facts.emplace_back("footprint", failure.what());
-        }
-        if (splits_.empty()) notes = embedded_text("report_no_data.html.in");
-        return fill_template(
-            "report_summary.html.in",
-            {{"model", html_facts(facts)}, {"training", html_facts(source_.training)}, {"notes", notes}});
-    }
-
-    std::string errors() const {
-        if (errors_.empty()) return {};
-        const bool shows_all = target_count(source_) <= most_error_tables;
-        std::string tables;
-        for (std::size_t i = 0; i < (shows_all ? target_count(source_) : targets_.size()); ++i)
-            tables += html_table(error_table(source_, errors_, shows_all ? i : targets_[i]));
-        return fill_template(source_.is_classifier() ? "report_accuracy.html.in" : "report_errors.html.in",
-                             {{"note", shows_all ? "" : targets_note_}, {"tables", tables}});
-    }
-
-    std::string training() const {
-        if (evidence_.search != nullptr)
-            return fill_template("report_search.html.in", {{"candidates", plot_candidates(*evidence_.search).svg()}});
-        if (evidence_.fit == nullptr) return {};
-        return fill_template("report_training.html.in", {{"history", plot_history(*evidence_.fit).svg()},
-                                                         {"restarts", plot_restarts(*evidence_.fit).svg()}});
-    }
-
-    std::string predictions() const {
-        std::string pictures;
-        for (const std::size_t target : targets_) {
-            if (source_.network.input_count() == 1) pictures += plot_curve(source_, splits_, target).svg();
-            if (source_.is_classifier()) {
-                for (const predicted_rows& split : splits_) pictures += draw_confusion(source_, split).svg();
-            } else if (!splits_.empty()) {
-                for (const auto plot_of : {plot_agreement, plot_residuals, plot_residual_histogram})
-                    pictures += plot_of(source_, splits_, target).svg();
-            }
-        }
-        if (pictures.empty()) return {};
-        return fill_template("report_predictions.html.in", {{"note", targets_note_}, {"pictures", pictures}});
-    }
-
-    std::string network() const {
-        return fill_template("report_network.html.in", {{"diagram", draw_network(source_).svg()},
-                                                        {"layers", html_table(layer_table(source_.network))}});
-    }
-
-    std::string faults() const {
-        if (splits_.empty()) return {};
-        const fault_tolerance measured = measure_fault_tolerance(source_, splits_.back().rows.view());
-        std::string pictures;
-        for (const std::size_t target : targets_) {
-            if (!measured.knockouts.empty()) pictures += plot_knockouts(source_, measured, target).svg();
-            pictures += plot_noise(source_, measured, target).svg();
-        }
-        return fill_template("report_faults.html.in",
-                             {{"split", escaped(splits_.back().name)},
-                              {"measure", escaped(describe_faults(source_, measured))},
-                              {"note", targets_note_},
-                              {"pictures", pictures},
-                              {"table", html_table(fault_table(source_, measured, targets_))}});
-    }
-
-    const model& source_;
-    const report_evidence& evidence_;
-    std::vector<predicted_rows> splits_;
-    std::vector<split_errors> errors_;
-    std::vector<std::size_t> targets_;
-    std::string targets_note_;
+/// The targets that get pictures, and a paragraph that says so unless that is all of them.
+struct target_choice {
+    std::vector<std::size_t> targets;
+    std::string note;
 };
+
+target_choice choose_targets(const report_content& content) {
+    const model_errors judged = content.errors.empty() ? model_errors{} : content.errors.back().errors;
+    return {featured_targets(content.summary, judged), html_paragraph(describe_featured(content.summary, judged))};
+}
+
+std::string summary_section(const report_content& content) {
+    std::string notes;
+    if (content.splits.empty()) notes = fill_template("report_no_data.html.in", {{"data_option", option_text("data")}});
+    return fill_template("report_summary.html.in", {{"model", html_facts(content.facts)},
+                                                    {"training", html_facts(content.summary.training)},
+                                                    {"notes", notes}});
+}
+
+/// Tables are small, so more targets get one than get pictures.
+std::string errors_section(const report_content& content, target_choice shown) {
+    if (content.errors.empty()) return {};
+    const model_summary& summary = content.summary;
+    if (summary.target_count() <= most_error_tables) {
+        shown.targets.resize(summary.target_count());
+        std::iota(shown.targets.begin(), shown.targets.end(), 0);
+        shown.note.clear();
+    }
+    if (!content.computed_by.empty()) {
+        shown.note += html_paragraph(fmt::format("The errors and predictions are those of {}.", content.computed_by));
+    }
+
+    std::string tables;
+    for (const std::size_t target : shown.targets) tables += html_table(error_table(summary, content.errors, target));
+    const std::string_view section = summary.is_classifier() ? "report_accuracy.html.in" : "report_errors.html.in";
+    return fill_template(section, {{"note", shown.note}, {"tables", tables}});
+}
+
+std::string training_section(const report_content& content) {
+    if (content.search) {
+        return fill_template("report_search.html.in", {{"candidates", plot_candidates(*content.search).svg()}});
+    }
+    if (!content.fit) return {};
+    return fill_template("report_training.html.in", {{"history", plot_learning_curves(*content.fit).svg()},
+                                                     {"restarts", plot_restarts(*content.fit).svg()}});
+}
+
+std::string prediction_pictures(const report_content& content, std::size_t target) {
+    std::string pictures;
+    if (content.response) pictures += plot_response(content, target).svg();
+    if (content.summary.is_classifier()) {
+        const std::vector<std::string>& labels = content.summary.outputs.front().categories;
+        for (const evaluated_rows& split : content.splits) pictures += draw_confusion(labels, split).svg();
+    } else if (!content.splits.empty()) {
+        pictures += plot_agreement(content, target).svg();
+        pictures += plot_residuals(content, target).svg();
+        pictures += plot_residual_histogram(content, target).svg();
+    }
+    return pictures;
+}
+
+std::string predictions_section(const report_content& content, const target_choice& featured) {
+    std::string pictures;
+    for (const std::size_t target : featured.targets) pictures += prediction_pictures(content, target);
+    if (pictures.empty()) return {};
+    return fill_template("report_predictions.html.in", {{"note", featured.note}, {"pictures", pictures}});
+}
+
+std::string network_section(const model& source, const model_summary& summary) {
+    return fill_template("report_network.html.in",
+                         {{"diagram", draw_network(source).svg()}, {"layers", html_table(layer_table(summary))}});
+}
+
+std::string faults_section(const report_content& content, const target_choice& featured) {
+    if (!content.faults) return {};
+    const model_summary& summary = content.summary;
+    const fault_tolerance& faults = *content.faults;
+    std::string pictures;
+    for (const std::size_t target : featured.targets) {
+        if (!faults.knockouts.empty()) pictures += plot_knockouts(summary, faults, target).svg();
+        pictures += plot_noise(summary, faults, target).svg();
+    }
+    std::string note = featured.note;
+    if (!content.computed_by.empty()) {
+        note += html_paragraph(fmt::format("They are measured on the model itself, not on {}.", content.computed_by));
+    }
+    return fill_template("report_faults.html.in", {{"split", escaped(content.splits.back().name)},
+                                                   {"measure", escaped(describe_faults(summary, faults))},
+                                                   {"note", note},
+                                                   {"pictures", pictures},
+                                                   {"table", html_table(fault_table(summary, faults, featured.targets))}});
+}
 
 }  // namespace
 
-std::string html_page(std::string_view title, std::string body) {
-    return fill_template("page.html.in", {{"title", escaped(shortened(title, 120))}, {"body", std::move(body)}});
+std::string report_page(const model& source, const report_content& content) {
+    const target_choice featured = choose_targets(content);
+    std::string body = summary_section(content);
+    body += errors_section(content, featured);
+    body += training_section(content);
+    body += predictions_section(content, featured);
+    body += network_section(source, content.summary);
+    body += faults_section(content, featured);
+    return html_page(title_of(content), std::move(body));
 }
 
-std::string report_page(const model& source, std::string_view name, precision number_type,
-                        const report_evidence& evidence) {
-    const std::size_t targets = target_count(source);
-    std::string subject = counted(targets, "output");
-    if (!source.outputs.empty() && targets <= 3) {
-        subject = shortened(target_name(source, 0), 30);
-        for (std::size_t i = 1; i < targets; ++i) subject += ", " + shortened(target_name(source, i), 30);
-    }
-    const std::string title =
-        fmt::format("{}{}{} from {}", name, name.empty() ? "" : ": ", subject,
-                    counted(source.inputs.empty() ? source.network.input_count() : source.inputs.size(), "input"));
-    model named = source;
-    if (named.outputs.empty() && evidence.data != nullptr) named.outputs = evidence.data->target_columns;
-    return html_page(title, report_writer(named, evidence).sections(number_type));
-}
-
-std::string report_picture(const model& source, const report_evidence& evidence) {
-    if (evidence.search != nullptr) return plot_candidates(*evidence.search).svg();
-    return (evidence.fit != nullptr ? plot_history(*evidence.fit) : draw_network(source)).svg();
+std::string surface_page(const error_surface& surface) {
+    return html_page("Error surface", fill_template("surface.html.in", {{"picture", draw_surface(surface).svg()}}));
 }
 
 }  // namespace netbake::generator

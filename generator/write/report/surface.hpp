@@ -1,19 +1,18 @@
 #pragma once
 
-/// The toolbox's `plotes`: an error over two weights, as a shaded surface beside its contours.
+/// An error surface as a picture, like `plotes` in MATLAB's toolbox: a shaded relief beside its contours.
 
-#include <cstddef>
-#include <optional>
 #include <string>
-#include <vector>
+
+#include <netbake/generator/measures.hpp>
 
 #include "report/picture.hpp"
 
 namespace netbake::generator {
 
-/// Where on the grid the error is lowest.
-point lowest_point(const error_surface& surface);
-
 picture draw_surface(const error_surface& surface);
+
+/// A line of "x,y,error" for each point of the grid.
+std::string surface_csv(const error_surface& surface);
 
 }  // namespace netbake::generator

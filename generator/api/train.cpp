@@ -1,0 +1,189 @@
+/// `api::train`: read the tables, fit or search, and write the outputs.
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+#include <netbake/generator/text.hpp>
+#include <netbake/generator/train.hpp>
+
+#include "arguments.hpp"
+#include "fit/record.hpp"
+#include "model/layer_stack.hpp"
+#include "model/names.hpp"
+#include "results/summarise.hpp"
+#include "saving.hpp"
+#include "support/option_names.hpp"
+#include "support/text.hpp"
+#include "train_arguments.hpp"
+#include "training_monitor.hpp"
+
+namespace netbake::generator::api {
+namespace {
+
+/// Fewer rows than this may be a truth table, of which every row is needed. The two or three that the default split
+/// would hold back measure nothing anyway.
+constexpr std::size_t least_rows_to_split = 20;
+
+/// The tables, and a model with their columns: the one to go on from, or else one with no weights yet.
+struct training_input {
+    generator::model start;
+    dataset data;
+    std::optional<dataset> validation{};
+};
+
+training_input read_for_new_model(const table& rows, const checked_training& checked, const note_handler& on_note) {
+    dataset data = read_training_table(source_of(rows), checked.columns);
+    generator::model blank = untrained_model(data, checked.hidden_sizes, checked.hidden_function);
+    tell_all(on_note, data.notes);
+    return {std::move(blank), std::move(data)};
+}
+
+/// A model that has no names of its own takes the table's.
+training_input read_for_given_model(generator::model given, const table& rows, const checked_training& checked,
+                                    const note_handler& on_note) {
+    dataset data = read_for(given, rows, targets_are::required, checked.columns, on_note);
+    const bool lacks_input_names = given.inputs.empty() || given.input_names_are_optional;
+    if (lacks_input_names || given.outputs.empty()) given.outputs = data.target_columns;
+    if (lacks_input_names) given.inputs = data.input_columns;
+    given.input_names_are_optional = false;
+    // An imported model may spell its layers otherwise than they will be trained.
+    given.network = to_graph(to_layer_stack(given.network));
+    return {std::move(given), std::move(data)};
+}
+
+training_input read_input(const table& rows, const train_options& options, const checked_training& checked) {
+    const note_handler& on_note = options.callbacks.on_note;
+    training_input input = options.init ? read_for_given_model(options.init->inside().source, rows, checked, on_note)
+                                        : read_for_new_model(rows, checked, on_note);
+    if (options.validation) {
+        input.validation = read_for(input.start, *options.validation, targets_are::required, checked.columns, on_note);
+    }
+    return input;
+}
+
+fact_list task_facts(const generator::model& start) {
+    const model_summary summary = summarise(start);
+    return {{"inputs", describe_columns(summary.inputs, summary.input_count)},
+            {"target", describe_columns(summary.outputs, summary.output_count)},
+            {"task", ends_in_softmax(dense_shapes(start.network)) ? "classify" : "regress"}};
+}
+
+/// "3-10-1 tansig, 51 parameters"
+std::string describe_network(const generator::model& known) {
+    const std::vector<layer_shape> layers = dense_shapes(known.network);
+    return fmt::format("{} {}, {}", layer_sizes(layers), name_in(activation_names, layers.front().function),
+                       counted(count_parameters(layers), "parameter"));
+}
+
+std::vector<std::string> warnings_about(const fit_result& fit, bool was_interrupted) {
+    std::size_t cut_short = 0;
+    std::size_t diverged = 0;
+    for (const std::optional<training_summary>& run : fit.restarts.runs) {
+        if (!run || run->stopped_by == stop_reason::interrupted) ++cut_short;
+        if (run && run->stopped_by == stop_reason::diverged) ++diverged;
+    }
+
+    std::vector<std::string> warnings;
+    if (cut_short > 0) {
+        warnings.push_back(fmt::format("{}; keeping the best model so far", was_interrupted ? "interrupted" : "time is up"));
+    }
+    if (diverged > 0) warnings.push_back(fmt::format("{} of the {} runs diverged", diverged, fit.restarts.runs.size()));
+    if (fit.chosen_run().chosen_epoch == 0 && fit.chosen_run().epochs > 0) {
+        warnings.emplace_back("no epoch improved on the starting weights, so the model has those");
+    }
+    const bool holds_rows_back = !fit.split.validation.empty() || !fit.split.test.empty();
+    if (holds_rows_back && fit.split.training.size() < least_rows_to_split) {
+        warnings.push_back(fmt::format("the split leaves only {} to train on; {} trains on every row",
+                                       counted(fit.split.training.size(), "row"), option_text("split", "100,0,0")));
+    }
+    return warnings;
+}
+
+/// One call of `train`, from its checked options to its result.
+class training_call {
+public:
+    training_call(const table& rows, const train_options& options)
+        : options_(options),
+          callbacks_(options.callbacks),
+          checked_(check_training(rows, options)),
+          monitor_(callbacks_, checked_.seconds),
+          input_(read_input(rows, options, checked_)) {
+        const dataset* const validation = input_.validation ? &*input_.validation : nullptr;
+        known_ = {.table_name = short_name_of(rows), .data = &input_.data, .validation = validation};
+        checked_.fitting.validation = validation;
+        checked_.saving.typical_inputs = input_.data.inputs;
+        checked_.saving.origin = {known_.table_name, input_.data.checksum};
+    }
+
+    training_result run() { return checked_.search ? search() : fit(); }
+
+private:
+    training_result fit() {
+        fit_options& fitting = checked_.fitting;
+        if (options_.split.empty() && input_.data.rows < least_rows_to_split) {
+            fitting.shares = {0, 0};
+            tell(callbacks_.on_note, fmt::format("with only {}, none is held back, so the errors say nothing of unseen rows",
+                                                 counted(input_.data.rows, "row")));
+        }
+        fitting.control = monitor_.control_of_fit();
+        fitting.on_start = [this](const training_plan& plan) { start_fit(plan); };
+
+        const fit_result result = fit_model(input_.start, input_.data, fitting);
+        monitor_.rethrow_failure();
+        tell_all(callbacks_.on_note, warnings_about(result, monitor_.was_interrupted()));
+
+        known_.fit = &result;
+        const std::string kept = fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run()));
+        return finish(result.trained, {{"kept", kept}});
+    }
+
+    void start_fit(const training_plan& plan) {
+        monitor_.start_fit(plan);
+        if (!callbacks_.on_start) return;
+        fact_list facts = task_facts(input_.start);
+        facts.emplace_back("network", describe_network(input_.start));
+        facts.emplace_back("algorithm", fmt::format("{}, {}", name_of(plan.settings.trainer), counted(plan.restarts, "run")));
+        callbacks_.on_start(facts);
+    }
+
+    training_result search() {
+        checked_.search->control = monitor_.control_of_search();
+        if (callbacks_.on_start) callbacks_.on_start(task_facts(input_.start));
+
+        const search_result result = search_model(input_.data, checked_.fitting, *checked_.search);
+        monitor_.rethrow_failure();
+        if (monitor_.was_interrupted()) tell(callbacks_.on_note, "interrupted; keeping the best model so far");
+        if (result.misses_goal()) tell(callbacks_.on_note, "no candidate met the goal; keeping the most accurate");
+
+        known_.search = &result;
+        fact_list outcome = search_facts(result);
+        outcome.emplace(outcome.begin(), "network", describe_network(result.trained));
+        return finish(result.trained, std::move(outcome));
+    }
+
+    training_result finish(generator::model trained, fact_list outcome) const {
+        save_result saved = write_outputs_or_rescue(trained, options_.output.files, checked_.saving, known_, callbacks_.on_note);
+        outcome = record_beside(saved.computed_by, std::move(outcome), {});
+        return {std::move(saved), wrap(std::move(trained), checked_.saving.origin), std::move(outcome)};
+    }
+
+    const train_options& options_;
+    const training_callbacks& callbacks_;
+    checked_training checked_;
+    training_monitor monitor_;  ///< made before the tables are read, since a search's time limit covers that too
+    training_input input_;
+    evidence known_;
+};
+
+}  // namespace
+
+std::vector<std::string_view> algorithms() { return trainer_names(); }
+
+training_result train(const table& rows, const train_options& options) { return training_call(rows, options).run(); }
+
+}  // namespace netbake::generator::api
