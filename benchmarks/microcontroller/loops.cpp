@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "emit/source_text.hpp"
+#include "source/literals.hpp"
 
 namespace netbake::benchmarks {
 

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "emit/emit.hpp"
+#include "source/header.hpp"
 #include "model/names.hpp"
 #include "support/output_files.hpp"
 #include "support/read_file.hpp"

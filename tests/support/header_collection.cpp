@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "emit/trial.hpp"
+#include "input_box.hpp"
 #include "support/reference.hpp"
 #include "support/shell.hpp"
 
@@ -64,7 +64,8 @@ void header_collection::expect_with_slopes(const std::string& name, const graph&
 void header_collection::expect_reference(const std::string& name, const model& source, double tolerance,
                                          double slope_tolerance) {
     const std::size_t width = source.network.input_count();
-    numbers x = draw_inputs(source, batch_rows, 7);
+    random_source random(7);
+    numbers x = input_box::of(source, {}).value_or(input_box::made_up_for(source)).draw(batch_rows, random);
     std::ranges::transform(x, x.begin(), rounded_to_float);
     if (has_nan_rows) x[5 * width] = x[(batch_rows - 1) * width - 1] = std::nan("");
     expect(name, width, x, reference_outputs(source.network, x), tolerance);

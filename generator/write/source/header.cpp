@@ -41,8 +41,8 @@ public:
 
 private:
     std::string_view template_name() const {
-        if (words_.is_c()) return "header.h.in";
-        return code_.style == code_style::vector ? "vector_header.hpp.in" : "scalar_header.hpp.in";
+        if (words_.is_c()) return "c/header.h.in";
+        return code_.style == code_style::vector ? "cpp/vector_header.hpp.in" : "cpp/scalar_header.hpp.in";
     }
 
     std::string interface() const {

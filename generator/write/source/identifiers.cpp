@@ -30,13 +30,13 @@ std::set<std::string> words_in(std::string_view file_name) {
 }
 
 bool is_keyword(const std::string& word) {
-    static const std::set<std::string> keywords = words_in("keywords.txt");
+    static const std::set<std::string> keywords = words_in("names/keywords.txt");
     return keywords.contains(word);
 }
 
 /// An entry that ends in _ stands for every name that starts with it. Each function also has typed and locale forms.
 bool is_library_name(const std::string& word) {
-    static const std::set<std::string> names = words_in("library_names.txt");
+    static const std::set<std::string> names = words_in("names/library_names.txt");
     if (word.ends_with("_t") || names.contains(word.substr(0, word.find('_') + 1))) return true;
     return std::ranges::any_of(
         std::array{"", "f", "l", "f32", "f64", "f128", "f32x", "f64x", "64", "_r", "_l", "_unlocked"},

@@ -8,10 +8,10 @@ namespace {
 
 std::vector<std::string_view> files_for(const program& code) {
     const bool is_plain = code.style == code_style::plain;
-    if (!code.integers) return {is_plain ? "plain_floats.in" : "tiled_floats.in", "rows.in", "macros.in"};
-    if (is_plain) return {"plain_integers.in", "integers.in"};
-    return {code.integers == integer_width::int8 ? "int8_tile.in" : "int16_tile.in", "tiled_integers.in", "integers.in",
-            "macros.in"};
+    if (!code.integers) return {is_plain ? "scalar/plain_floats.in" : "scalar/tiled_floats.in", "scalar/rows.in", "scalar/macros.in"};
+    if (is_plain) return {"scalar/plain_integers.in", "scalar/integers.in"};
+    return {code.integers == integer_width::int8 ? "scalar/int8_tile.in" : "scalar/int16_tile.in", "scalar/tiled_integers.in", "scalar/integers.in",
+            "scalar/macros.in"};
 }
 
 }  // namespace

@@ -19,20 +19,6 @@ std::string as_comment(std::string_view text) {
     return literal.substr(1, literal.size() - 2);
 }
 
-/// Joins the parts with spaces, and starts a new line where one would be too long.
-lines fill_lines(const lines& parts) {
-    constexpr std::size_t room = line_width - std::string_view("//   ").size();
-    lines filled;
-    for (const std::string& part : parts) {
-        if (filled.empty() || filled.back().size() + 1 + part.size() > room) {
-            filled.push_back(part);
-        } else {
-            filled.back() += ' ' + part;
-        }
-    }
-    return filled;
-}
-
 void add_section(lines& comment, std::string heading, const lines& body) {
     if (body.empty()) return;
     comment.push_back(std::move(heading));
@@ -91,7 +77,7 @@ lines describe_training(const model& source) {
     record.reserve(source.training.size());
     for (const auto& [what, value] : source.training)
         record.push_back(fmt::format("{}: {}.", as_comment(what), as_comment(value)));
-    return fill_lines(record);
+    return record;
 }
 
 lines describe_footprint(const compiled_model& compiled) {
@@ -121,7 +107,6 @@ lines describe_model(const model& source, const header_identity& identity, std::
     add_section(comment, source.input_ranges.empty() ? "Inputs, as the model takes them" : "Inputs, in your own units",
                 describe_inputs(source));
     add_section(comment, "Outputs", describe_outputs(source));
-    add_section(comment, "Training", describe_training(source));
     return comment;
 }
 
@@ -134,6 +119,8 @@ std::string commented_out(lines comment) {
 
 std::string opening_comment(const model& source, const compiled_model& compiled, const header_identity& identity) {
     lines comment = describe_model(source, identity, "no library, heap or exceptions");
+    // A review is of the code, so plain code leaves the model's history to the model file.
+    if (compiled.predict.style != code_style::plain) add_section(comment, "Training", describe_training(source));
     add_section(comment, "Accuracy", compiled.accuracy);
     add_section(comment, "Footprint", describe_footprint(compiled));
     return commented_out(std::move(comment));
@@ -142,6 +129,7 @@ std::string opening_comment(const model& source, const compiled_model& compiled,
 std::string trainable_opening_comment(const model& source, precision number_type, const header_identity& identity) {
     const std::size_t parameters = count_parameters(dense_shapes(source.network));
     lines comment = describe_model(source, identity, "netbake's library and C++20, but no heap or exceptions");
+    add_section(comment, "Training", describe_training(source));
     add_section(comment, "Footprint", {fmt::format("{} bytes of weights", parameters * bytes_of(number_type))});
     return commented_out(std::move(comment));
 }

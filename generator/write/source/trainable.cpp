@@ -63,7 +63,7 @@ std::string write_trainable_header(const model& source, precision number_type, c
     holes.insert({{"name", identity.name},
                   {"fingerprint", fingerprint_of(contents)},
                   {"description", trainable_opening_comment(source, number_type, identity)}});
-    return fill_template("trainable.hpp.in", holes);
+    return fill_template("cpp/trainable.hpp.in", holes);
 }
 
 }  // namespace netbake::generator

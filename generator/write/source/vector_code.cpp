@@ -234,7 +234,7 @@ private:
     }
 
     named_formula describe(const activation_op& op, bool is_rough) const {
-        return {formula_name(activation_facts(op.function), is_rough),
+        return {formula_name(facts_of(op.function), is_rough),
                 op.alpha ? number_literal(*op.alpha, precision::f64) : ""};
     }
 

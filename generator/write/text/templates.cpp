@@ -33,7 +33,9 @@ std::string_view embedded_text(std::string_view file_name) {
     static const std::map<std::string_view, std::string_view> files{
 #include "embedded_text.inc"
     };
-    return files.at(file_name);
+    const auto found = files.find(file_name);
+    if (found == files.end()) throw std::logic_error(fmt::format("there is no template {}", file_name));
+    return found->second;
 }
 
 std::string fill_text(std::string_view text, const hole_values& values) {

@@ -19,7 +19,7 @@ namespace netbake::generator {
 
 using hole_values = std::map<std::string_view, std::string>;
 
-/// The text of a file in templates/ or include/netbake/kernels/, as it was at build time.
+/// The text of a file as it was at build time, by its path in templates/, or a kernel header as "kernels/...".
 std::string_view embedded_text(std::string_view file_name);
 
 /// A hole without a value is a fault in netbake, and throws.

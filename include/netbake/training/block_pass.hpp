@@ -3,6 +3,8 @@
 #include <span>
 
 #include "../activations.hpp"
+#include "../kernels/columns/softmax.hpp"
+#include "../kernels/columns/transpose.hpp"
 #include "products.hpp"
 
 namespace netbake {
