@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
-#include "emit/emit.hpp"
 #include "inference/contest.hpp"
 #include "model/names.hpp"
 #include "support/table.hpp"
@@ -72,11 +71,9 @@ lineup lineup_for(const options& given, const usage& use) {
 }
 
 void provide_headers(const workshop& shop, const network_case& subject, precision number_type) {
-    const model source{.network = to_graph(subject.stack),
-                       .input_ranges = std::vector<value_range>(subject.stack.layers.front().inputs)};
-    shop.provide(subject, "exact.hpp", emit_cpp(source, {"exact", number_type}).text);
-    shop.provide(subject, "rough.hpp",
-                 emit_cpp(source, {"rough", number_type, {}, network_case(subject.shape).output_range() / 100}).text);
+    const double tolerance = network_case(subject.shape).output_range() / 100;
+    shop.provide(subject, "exact.hpp", subject.header("exact", {.number_type = number_type}));
+    shop.provide(subject, "rough.hpp", subject.header("rough", {.number_type = number_type, .tolerance = tolerance}));
 }
 
 void print_table(const lineup& entrants, std::span<const network_case> cases, const workshop& shop,
@@ -121,8 +118,7 @@ void print_compile_costs(const options& given, std::span<const network_case> cas
     for (const network_case& subject : cases) {
         workshop shop(NETBAKE_WORKSHOP, given.tools);
         std::filesystem::remove_all(shop.folder_of(subject));
-        shop.provide(subject, "exact.hpp",
-                     emit_cpp({to_graph(subject.stack)}, {"exact", given.tools.number_type}).text);
+        shop.provide(subject, "exact.hpp", subject.header("exact", {.number_type = given.tools.number_type}));
         shop.order(subject, {"emitted", contenders_folder / "emitted.cpp", header_flags("exact")});
         const double seconds = seconds_for([&] { shop.build(); });
         rusage children{};

@@ -8,6 +8,10 @@ namespace netbake::benchmarks {
 
 using namespace generator;
 
+std::string float_list(std::span<const double> values) {
+    return array_values("", {"", element_type::f32, {values.begin(), values.end()}}, true);
+}
+
 std::string plain_loops(const layer_stack& stack) {
     constexpr std::array formulas{"s",
                                   "tanhf(s)",
@@ -25,9 +29,8 @@ std::string plain_loops(const layer_stack& stack) {
     for (std::size_t l = 0; l < stack.layers.size(); ++l) {
         const layer_shape layer = stack.layers[l];
         arrays += fmt::format("static const float w{0}[{1}] = {2};\nstatic const float b{0}[{3}] = {4};\n", l,
-                              layer.weight_count(), number_list(parameters.first(layer.weight_count()), precision::f32),
-                              layer.neurons,
-                              number_list(parameters.subspan(layer.weight_count(), layer.neurons), precision::f32));
+                              layer.weight_count(), float_list(parameters.first(layer.weight_count())), layer.neurons,
+                              float_list(parameters.subspan(layer.weight_count(), layer.neurons)));
         parameters = parameters.subspan(layer.parameter_count());
         const bool is_last = l + 1 == stack.layers.size();
         statements += fmt::format(R"(

@@ -6,9 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "emit/emit.hpp"
-#include "emit/source_text.hpp"
 #include "microcontroller/loops.hpp"
+#include "source/header.hpp"
 #include "support/cases.hpp"
 #include "support/error.hpp"
 #include "support/table.hpp"
@@ -44,13 +43,9 @@ struct measurement {
 };
 
 std::string contender_text(const network_case& subject, form kind) {
-    const model source{.network = to_graph(subject.stack),
-                       .input_ranges = std::vector<value_range>(subject.stack.layers.front().inputs)};
     if (kind == form::int16 || kind == form::int8) {
-        return emit_c(source,
-                      {.name = "m", .integers = kind == form::int8 ? integer_width::int8 : integer_width::int16})
-                   .text +
-               R"(
+        const integer_width width = kind == form::int8 ? integer_width::int8 : integer_width::int16;
+        return subject.header("m", {.written_in = language::c, .integers = width}) + R"(
 static m_int qx[m_input_count], qy[m_output_count];
 void before(const float* x) { m_quantize(x, qx); }
 void run(const float* x, float* y) { m_predict_int(qx, qy); }
@@ -59,7 +54,8 @@ void after(float* y) { m_dequantize(qy, y); })";
     return fmt::format(
         "{0}\n{1}void before(const float* x) {{}}\n{1}void after(float* y) {{}}\n"
         "{1}void run(const float* x, float* y) {{ m{2}predict(x, y); }}\n",
-        kind == form::loops ? plain_loops(subject.stack) : (kind == form::c ? emit_c : emit_cpp)(source, {"m"}).text,
+        kind == form::loops ? plain_loops(subject.stack)
+                            : subject.header("m", {kind == form::c ? language::c : language::cpp}),
         kind == form::cpp ? R"(extern "C" )" : "", kind == form::cpp ? "::" : "_");
 }
 
@@ -73,7 +69,7 @@ measurement measure(const network_case& subject, const processor& target, form k
     std::ofstream(folder / "rows.h") << fmt::format(
         "#define OUTPUTS {}\n#define IS_SLOW {:d}\nstatic const float inputs[{}][{}] = {};\n", outputs,
         subject.stack.parameters.size() > 10000, measured_rows, inputs,
-        number_list(std::span(subject.inputs).first(measured_rows * inputs), precision::f32));
+        float_list(std::span(subject.inputs).first(measured_rows * inputs)));
     const std::string command = fmt::format(
         R"(cd '{0}' && cc="arm-none-eabi-gcc -O2 {1} -ffunction-sections -fdata-sections -nostartfiles -Wl,--gc-sections" &&
 $cc {2} -c m.c && $cc -e run m.o -lm -o alone.elf &&

@@ -5,7 +5,9 @@
 #include <sstream>
 
 #include <fmt/format.h>
+
 #include <fmt/ranges.h>
+#include "source/header.hpp"
 
 #include "model/names.hpp"
 #include "support/numbers.hpp"
@@ -88,6 +90,12 @@ network_case::network_case(std::string written_shape, std::size_t rows, double i
     }
     draw(inputs, rows * stack.layers.front().inputs, input_size);
     expected = evaluate(to_graph(stack), inputs);
+}
+
+std::string network_case::header(const std::string& name, const compile_options& options) const {
+    const model source{.network = to_graph(stack),
+                       .input_ranges = std::vector<value_range>(stack.layers.front().inputs)};
+    return write_header(source, compile(source, options), {name});
 }
 
 double network_case::output_range() const {

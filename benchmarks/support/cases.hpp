@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compile.hpp"
 #include "model/layer_stack.hpp"
 
 namespace netbake::benchmarks {
@@ -26,6 +27,9 @@ struct network_case {
 
     /// Weights and inputs are exact in float, so both precisions run the same network.
     explicit network_case(std::string written_shape, std::size_t rows = case_rows, double input_size = 1);
+
+    /// The network as a header, for inputs from -1 to 1.
+    std::string header(const std::string& name, const generator::compile_options& options) const;
 
     /// From the least to the largest value of the output that varies most.
     double output_range() const;

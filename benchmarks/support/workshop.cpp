@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "source/header.hpp"
 #include "model/names.hpp"
+#include "source/header.hpp"
 #include "support/output_files.hpp"
 #include "support/read_file.hpp"
 

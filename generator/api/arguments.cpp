@@ -57,7 +57,8 @@ void check_suits_files(const generator::save_options& options, const std::vector
     const std::vector<std::string> given = code_options_in(options);
     if (given.empty()) return;
     if (options.trainable) {
-        throw error(fmt::format("{} writes the exact model as a typed network, so it cannot go with {}", trainable, given.front()));
+        throw error(fmt::format("{} writes the exact model as a typed network, so it cannot go with {}", trainable,
+                                given.front()));
     }
     if (!has_c && !has_cpp) {
         throw error(given.front() + " is for headers, and no output is one", "add an output that ends in .h or .hpp");
@@ -149,7 +150,8 @@ training_choices choices_of_trainer(const trainer_options& trainer) {
     training_choices choices{.settings = trainer.set};
     if (trainer.algorithm) choices.trainer = trainer_named(*trainer.algorithm);
     if (trainer.epochs) choices.settings.push_back(fmt::format("epochs={}", *trainer.epochs));
-    if (trainer.goal) choices.settings.push_back(fmt::format("goal={}", checked_real(*trainer.goal, "goal", zero_or_more)));
+    if (trainer.goal)
+        choices.settings.push_back(fmt::format("goal={}", checked_real(*trainer.goal, "goal", zero_or_more)));
     return choices;
 }
 

@@ -55,8 +55,8 @@ void check_range(const std::optional<value_range>& range, std::string_view optio
     checked_real(range->low, option, drawable);
     checked_real(range->high, option, drawable);
     if (has_room(*range)) return;
-    throw error(fmt::format("{} is \"{},{}\", but its second value must be clearly above its first", option_text(option),
-                            range->low, range->high));
+    throw error(fmt::format("{} is \"{},{}\", but its second value must be clearly above its first",
+                            option_text(option), range->low, range->high));
 }
 
 void check_options(const surface_options& options) {
@@ -67,9 +67,11 @@ void check_options(const surface_options& options) {
         checked_real(options.start->y, "start", drawable);
     }
     for (const std::size_t count : options.points) checked_count(count, "points", 2, most_points);
-    if (options.points.size() > 2) throw error(option_text("points") + " takes one count, or one for each of the two ranges");
+    if (options.points.size() > 2)
+        throw error(option_text("points") + " takes one count, or one for each of the two ranges");
     if (!options.weights.empty() && options.weights.size() != 2) {
-        throw error(option_text("weights") + " must name two weights", "as in " + option_text("weights", "w1.1.1,b1.1"));
+        throw error(option_text("weights") + " must name two weights",
+                    "as in " + option_text("weights", "w1.1.1,b1.1"));
     }
 
     const auto needs = [](std::string_view option, std::string_view other) {
@@ -79,7 +81,8 @@ void check_options(const surface_options& options) {
     if (!options.trainer.set.empty() && !options.trainer.algorithm) throw needs("set", "algorithm");
     if (options.trainer.goal && !options.trainer.algorithm) throw needs("goal", "algorithm");
     if (options.activation && options.model) {
-        throw error(fmt::format("{} is for one neuron, so it cannot go with {}", option_text("activation"), option_text("model")));
+        throw error(fmt::format("{} is for one neuron, so it cannot go with {}", option_text("activation"),
+                                option_text("model")));
     }
 }
 
@@ -101,7 +104,8 @@ struct subject {
 
 subject two_weights_of_model(const table& rows, const surface_options& options) {
     const model::contents& given = options.model->inside();
-    const std::vector<std::string> names = options.weights.empty() ? std::vector<std::string>{"w1.1.1", "b1.1"} : options.weights;
+    const std::vector<std::string> names =
+        options.weights.empty() ? std::vector<std::string>{"w1.1.1", "b1.1"} : options.weights;
     const free_weight x = find_weight(given.source.network, names[0]);
     const free_weight y = find_weight(given.source.network, names[1]);
     if (x.parameter == y.parameter) {
@@ -111,7 +115,8 @@ subject two_weights_of_model(const table& rows, const surface_options& options) 
     dataset data = read_for(given.source, rows, targets_are::required, choice_of(options.columns), options.on_note);
     generator::model named = with_target_names(given.source, &data);
     const std::string model_name = given.file ? given.file->filename().string() : "the model";
-    return {fmt::format("Error surface of {} and {} in {}", x.name, y.name, model_name), std::move(named), std::move(data), x, y};
+    return {fmt::format("Error surface of {} and {} in {}", x.name, y.name, model_name), std::move(named),
+            std::move(data), x, y};
 }
 
 subject one_neuron(const table& rows, const surface_options& options) {
@@ -135,8 +140,9 @@ subject one_neuron(const table& rows, const surface_options& options) {
     tell_all(options.on_note, data.notes);
 
     lone_neuron neuron = neuron_for(data, function);
-    const std::string title = fmt::format("Error surface of one {} neuron: {} from {}", name_in(activation_names, neuron.function),
-                                          data.target_columns.front().name, data.input_columns.front().name);
+    const std::string title =
+        fmt::format("Error surface of one {} neuron: {} from {}", name_in(activation_names, neuron.function),
+                    data.target_columns.front().name, data.input_columns.front().name);
     return {title, std::move(neuron.network), std::move(data), neuron.weight, neuron.bias};
 }
 
@@ -145,7 +151,8 @@ bool asks_for_path(const surface_options& options) {
 }
 
 /// Sets the surface's path, and adds a sentence about it to the note.
-void follow_path(error_surface& surface, weight_plane& plane, value_range x, value_range y, const surface_options& options) {
+void follow_path(error_surface& surface, weight_plane& plane, value_range x, value_range y,
+                 const surface_options& options) {
     // Off the centre and off the diagonals, where symmetry often makes the slope 0.
     const point upper_left{std::lerp(x.low, x.high, 0.3), std::lerp(y.low, y.high, 0.8)};
     const point start = options.start.value_or(upper_left);
@@ -160,7 +167,8 @@ void follow_path(error_surface& surface, weight_plane& plane, value_range x, val
     training_path trained = plane.train(start, choices);
     if (trained.has_diverged) tell(options.on_note, "training diverged");
     surface.path = std::move(trained.points);
-    const std::string_view caveat = options.model ? ", which moves every weight: only its shadow lies on this surface" : "";
+    const std::string_view caveat =
+        options.model ? ", which moves every weight: only its shadow lies on this surface" : "";
     surface.note += fmt::format(" The path is {} of {}{}.", counted(surface.path.size() - 1, "epoch"),
                                 name_of(*choices.trainer), caveat);
 }
@@ -180,12 +188,14 @@ value_range widened(value_range range, std::span<const point> path, double point
 }
 
 std::string hint_about_ranges(std::string_view verb) {
-    return fmt::format("{} {} and {}, or give the table in other units", verb, option_text("x_range"), option_text("y_range"));
+    return fmt::format("{} {} and {}, or give the table in other units", verb, option_text("x_range"),
+                       option_text("y_range"));
 }
 
 surface_axis axis_of(const std::string& name, value_range range, std::size_t points) {
     if (!has_room(range)) {
-        throw error(fmt::format("the range of {} around {:.5g} is too narrow to draw", name, range.low), hint_about_ranges("set"));
+        throw error(fmt::format("the range of {} around {:.5g} is too narrow to draw", name, range.low),
+                    hint_about_ranges("set"));
     }
     surface_axis axis{name, std::vector<double>(points)};
     for (std::size_t i = 0; i < points; ++i) {
@@ -220,7 +230,8 @@ error_surface measure_error_surface(const table& rows, const surface_options& op
 
     const subject chosen = options.model ? two_weights_of_model(rows, options) : one_neuron(rows, options);
     constexpr std::size_t evaluations_of_descent = 5 * default_descent_steps;
-    weight_plane plane(chosen.network, chosen.data, chosen.x, chosen.y, std::max(x_points * y_points, evaluations_of_descent));
+    weight_plane plane(chosen.network, chosen.data, chosen.x, chosen.y,
+                       std::max(x_points * y_points, evaluations_of_descent));
     error_surface surface{.title = chosen.title,
                           .measure = plane.measure(),
                           .note = fmt::format("The {} {}.", plane.measure(), plane.describe_rows())};

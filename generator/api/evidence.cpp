@@ -27,7 +27,8 @@ model with_target_names(model known, const dataset* data) {
 std::vector<evaluated_rows> splits_of(const evidence& known) {
     std::vector<evaluated_rows> splits;
     const auto add = [&](const std::string& name, row_set rows) {
-        if (!rows.targets.empty()) splits.push_back({name, rows.count, std::move(rows.inputs), std::move(rows.targets)});
+        if (!rows.targets.empty())
+            splits.push_back({name, rows.count, std::move(rows.inputs), std::move(rows.targets)});
     };
     if (known.comes_from_training()) {
         const row_split& split = known.fit != nullptr ? known.fit->split : known.search->split;
@@ -41,7 +42,8 @@ std::vector<evaluated_rows> splits_of(const evidence& known) {
     return splits;
 }
 
-std::vector<split_errors> evaluate_splits(const model& named, const row_function& compute, std::span<evaluated_rows> splits) {
+std::vector<split_errors> evaluate_splits(const model& named, const row_function& compute,
+                                          std::span<evaluated_rows> splits) {
     std::vector<split_errors> errors;
     for (evaluated_rows& split : splits) {
         split.outputs = compute(split.inputs);

@@ -36,7 +36,8 @@ model with_target_names(model known, const dataset* data);
 std::vector<evaluated_rows> splits_of(const evidence& known);
 
 /// Fills in the outputs of each split, and gives their errors.
-std::vector<split_errors> evaluate_splits(const model& named, const row_function& compute, std::span<evaluated_rows> splits);
+std::vector<split_errors> evaluate_splits(const model& named, const row_function& compute,
+                                          std::span<evaluated_rows> splits);
 
 /// A model's record of training, as it should read beside some approximation of the model, such as "the int8 code".
 /// The errors that were measured on that code replace the model's, and every figure says whose it is.

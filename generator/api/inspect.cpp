@@ -15,12 +15,12 @@ namespace netbake::generator::api {
 inspection inspect(const model& known, const inspect_options& options) {
     const generator::model& source = known.inside().source;
     generator::save_options asked = options_for_precision(options.precision);
-    inspection found{.summary = known.summary(),
-                     .sizes = sizes_of_code(source, asked),
-                     .computed_by = name_of_approximation(asked)};
+    inspection found{
+        .summary = known.summary(), .sizes = sizes_of_code(source, asked), .computed_by = name_of_approximation(asked)};
 
     if (options.data) {
-        const dataset data = read_for(source, *options.data, targets_are::required, choice_of(options.columns), options.on_note);
+        const dataset data =
+            read_for(source, *options.data, targets_are::required, choice_of(options.columns), options.on_note);
         asked.typical_inputs = data.inputs;
         const generator::model named = with_target_names(source, &data);
         const row_function compute = found.computed_by.empty() ? as_function(source) : as_its_header(source, asked);

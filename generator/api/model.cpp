@@ -6,8 +6,8 @@
 #include <string>
 #include <utility>
 
-#include <netbake/generator/model.hpp>
 #include <zlib.h>
+#include <netbake/generator/model.hpp>
 
 #include "arguments.hpp"
 #include "results/summarise.hpp"

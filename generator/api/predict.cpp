@@ -35,7 +35,8 @@ bool lacks_calibration(const model& known, const predict_options& options) {
 }
 
 std::vector<double> inputs_in(const table& rows, const model& known, const predict_options& options) {
-    return read_table_for(known.inside().source, source_of(rows), targets_are::unread, choice_of(options.columns)).inputs;
+    return read_table_for(known.inside().source, source_of(rows), targets_are::unread, choice_of(options.columns))
+        .inputs;
 }
 
 /// `stand_in` calibrates integers where the options give no data.
@@ -65,7 +66,8 @@ void check_is_no_input(std::FILE* out, std::span<const fs::path> inputs) {
 std::vector<double> predict(const model& known, std::span<const double> inputs, const predict_options& options) {
     const std::size_t width = known.summary().input_count;
     if (inputs.size() % width != 0) {
-        throw error(fmt::format("the model takes rows of {}, but was given {}", counted(width, "value"), inputs.size()));
+        throw error(
+            fmt::format("the model takes rows of {}, but was given {}", counted(width, "value"), inputs.size()));
     }
     if (inputs.empty()) return {};
     std::span<const double> stand_in;
@@ -84,12 +86,14 @@ void write_predictions(const model& known, const table& rows, std::FILE* out, te
     std::vector<double> stand_in;
     const bool can_be_read_twice = rows.text || (rows.path != "-" && fs::is_regular_file(rows.path));
     if (lacks_calibration(known, options) && can_be_read_twice) {
-        tell(options.on_note, "the model has no training ranges, so the integers are calibrated on " + rows.path.string());
+        tell(options.on_note,
+             "the model has no training ranges, so the integers are calibrated on " + rows.path.string());
         stand_in = inputs_in(rows, known, options);
     }
-    const prediction_options how{.columns = choice_of(options.columns),
-                                 .format = format == text_format::json ? prediction_format::json : prediction_format::csv,
-                                 .compute = function_asked_for(known, options, stand_in)};
+    const prediction_options how{
+        .columns = choice_of(options.columns),
+        .format = format == text_format::json ? prediction_format::json : prediction_format::csv,
+        .compute = function_asked_for(known, options, stand_in)};
     tell_all(options.on_note, generator::write_predictions(known.inside().source, source_of(rows), out, how));
 }
 

@@ -23,7 +23,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string about(const fs::path& output, std::string_view text) { return fmt::format("{}: {}", output.string(), text); }
+std::string about(const fs::path& output, std::string_view text) {
+    return fmt::format("{}: {}", output.string(), text);
+}
 
 /// Does some work for one output, and names that output if the work fails.
 template <class Work>
@@ -75,9 +77,7 @@ public:
 private:
     bool is_approximate() const { return !result_.computed_by.empty(); }
 
-    bool has_report() const {
-        return std::ranges::count(outputs_, output_format::report, format_of_output) > 0;
-    }
+    bool has_report() const { return std::ranges::count(outputs_, output_format::report, format_of_output) > 0; }
 
     /// One number type serves every output, so that a model file later gives the same header.
     void settle_precision() {
@@ -88,9 +88,9 @@ private:
             source_.default_precision = default_precision_for(source_, options_.typical_inputs);
         }
         if (!options_.number_type && source_.default_precision != own) {
-            result_.notes.push_back(fmt::format(
-                "a float cannot tell this model's inputs apart, so it takes them as doubles, as with {}",
-                option_text("precision", "f64")));
+            result_.notes.push_back(
+                fmt::format("a float cannot tell this model's inputs apart, so it takes them as doubles, as with {}",
+                            option_text("precision", "f64")));
         }
         result_.number_type = source_.default_precision;
     }
@@ -107,7 +107,8 @@ private:
         for (const fs::path& output : outputs_) {
             const std::optional<language> written_in = language_of(output, options_);
             if (!written_in || headers_.contains(*written_in)) continue;
-            header_code code{for_output(output, [&] { return compile(source_, compile_options_for(*written_in, options_)); })};
+            header_code code{
+                for_output(output, [&] { return compile(source_, compile_options_for(*written_in, options_)); })};
             if (is_approximate()) code.measured = measure(as_function(code.compiled.predict));
             headers_.emplace(*written_in, std::move(code));
         }
@@ -193,13 +194,17 @@ private:
         fact_list facts{{"parameters", std::to_string(result_.summary.parameters)}};
         try {
             const header_code* const header = worst_header();
-            const footprint cost = header != nullptr ? header->compiled.cost
-                                                     : footprint_of(source_, compile_options_for(language::cpp, options_));
-            const std::string_view number_type = options_.integers ? name_in(integer_names, *options_.integers)
-                                                                   : name_in(precision_names, source_.default_precision);
+            const footprint cost = header != nullptr
+                                       ? header->compiled.cost
+                                       : footprint_of(source_, compile_options_for(language::cpp, options_));
+            const std::string_view number_type = options_.integers
+                                                     ? name_in(integer_names, *options_.integers)
+                                                     : name_in(precision_names, source_.default_precision);
             facts.emplace_back("multiply-adds", std::to_string(cost.multiply_adds));
-            facts.emplace_back("flash", fmt::format("{} of {} weights", counted(cost.weight_bytes, "byte"), number_type));
-            facts.emplace_back("RAM", fmt::format("at most {} of stack in predict", counted(cost.predict.most, "byte")));
+            facts.emplace_back("flash",
+                               fmt::format("{} of {} weights", counted(cost.weight_bytes, "byte"), number_type));
+            facts.emplace_back("RAM",
+                               fmt::format("at most {} of stack in predict", counted(cost.predict.most, "byte")));
         } catch (const error& failure) {
             // A model that cannot be baked at this precision is still worth a report.
             facts.emplace_back("footprint", failure.what());

@@ -29,7 +29,7 @@ struct rendered_outputs {
     std::optional<std::size_t> multiply_adds{};
 };
 
-rendered_outputs render(const model& source, std::span<const std::filesystem::path> outputs, const save_options& options,
-                        const evidence& known = {});
+rendered_outputs render(const model& source, std::span<const std::filesystem::path> outputs,
+                        const save_options& options, const evidence& known = {});
 
 }  // namespace netbake::generator

@@ -69,7 +69,8 @@ search_history history_of(const search_result& search) {
     for (const candidate& tried : search.candidates) {
         history.candidates.push_back({cost_and_error(tried, tried.members), !tried.is_complete});
     }
-    for (std::size_t runs = 1; runs <= chosen.most_members; ++runs) history.merges.push_back(cost_and_error(chosen, runs));
+    for (std::size_t runs = 1; runs <= chosen.most_members; ++runs)
+        history.merges.push_back(cost_and_error(chosen, runs));
     return history;
 }
 
@@ -87,7 +88,8 @@ response_curve response_of(const report_content& content, const row_function& co
 
     constexpr std::size_t segments = 400;  // of about three pixels each
     response_curve curve{.range_is_known = !known.is_empty()};
-    for (std::size_t i = 0; i <= segments; ++i) curve.inputs.push_back(std::lerp(range.low, range.high, as_double(i) / segments));
+    for (std::size_t i = 0; i <= segments; ++i)
+        curve.inputs.push_back(std::lerp(range.low, range.high, as_double(i) / segments));
     curve.outputs = compute(curve.inputs);
     return curve;
 }

@@ -50,7 +50,8 @@ std::vector<fs::path> rescue_places(std::span<const fs::path> files) {
 }
 
 /// Returns a sentence that says how it went.
-std::string rescue(const generator::model& trained, std::span<const fs::path> files, const generator::save_options& asked) {
+std::string rescue(const generator::model& trained, std::span<const fs::path> files,
+                   const generator::save_options& asked) {
     for (const fs::path& place : rescue_places(files)) {
         try {
             generator::save(trained, place, {.number_type = asked.number_type, .typical_inputs = asked.typical_inputs});

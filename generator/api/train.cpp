@@ -90,7 +90,8 @@ std::vector<std::string> warnings_about(const fit_result& fit, bool was_interrup
 
     std::vector<std::string> warnings;
     if (cut_short > 0) {
-        warnings.push_back(fmt::format("{}; keeping the best model so far", was_interrupted ? "interrupted" : "time is up"));
+        warnings.push_back(
+            fmt::format("{}; keeping the best model so far", was_interrupted ? "interrupted" : "time is up"));
     }
     if (diverged > 0) warnings.push_back(fmt::format("{} of the {} runs diverged", diverged, fit.restarts.runs.size()));
     if (fit.chosen_run().chosen_epoch == 0 && fit.chosen_run().epochs > 0) {
@@ -127,8 +128,9 @@ private:
         fit_options& fitting = checked_.fitting;
         if (options_.split.empty() && input_.data.rows < least_rows_to_split) {
             fitting.shares = {0, 0};
-            tell(callbacks_.on_note, fmt::format("with only {}, none is held back, so the errors say nothing of unseen rows",
-                                                 counted(input_.data.rows, "row")));
+            tell(callbacks_.on_note,
+                 fmt::format("with only {}, none is held back, so the errors say nothing of unseen rows",
+                             counted(input_.data.rows, "row")));
         }
         fitting.control = monitor_.control_of_fit();
         fitting.on_start = [this](const training_plan& plan) { start_fit(plan); };
@@ -138,7 +140,8 @@ private:
         tell_all(callbacks_.on_note, warnings_about(result, monitor_.was_interrupted()));
 
         known_.fit = &result;
-        const std::string kept = fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run()));
+        const std::string kept =
+            fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run()));
         return finish(result.trained, {{"kept", kept}});
     }
 
@@ -147,7 +150,8 @@ private:
         if (!callbacks_.on_start) return;
         fact_list facts = task_facts(input_.start);
         facts.emplace_back("network", describe_network(input_.start));
-        facts.emplace_back("algorithm", fmt::format("{}, {}", name_of(plan.settings.trainer), counted(plan.restarts, "run")));
+        facts.emplace_back("algorithm",
+                           fmt::format("{}, {}", name_of(plan.settings.trainer), counted(plan.restarts, "run")));
         callbacks_.on_start(facts);
     }
 
@@ -167,7 +171,8 @@ private:
     }
 
     training_result finish(generator::model trained, fact_list outcome) const {
-        save_result saved = write_outputs_or_rescue(trained, options_.output.files, checked_.saving, known_, callbacks_.on_note);
+        save_result saved =
+            write_outputs_or_rescue(trained, options_.output.files, checked_.saving, known_, callbacks_.on_note);
         outcome = record_beside(saved.computed_by, std::move(outcome), {});
         return {std::move(saved), wrap(std::move(trained), checked_.saving.origin), std::move(outcome)};
     }

@@ -95,8 +95,10 @@ search_options search_options_of(const train_options& options, const checked_tra
     if (options.trainer.epochs) refuse(option_text("epochs"), "chooses how long each run is");
     if (!options.trainer.set.empty()) refuse(option_text("set"), "sets the algorithm's parameters");
     if (const std::optional<any_trainer>& trainer = checked.fitting.training.trainer) {
-        const bool has_weight_decay = std::holds_alternative<trainlm>(*trainer) || std::holds_alternative<adam>(*trainer);
-        if (!has_weight_decay) refuse(option_text("algorithm", name_of(*trainer)), "needs the weight decay of trainlm or adam");
+        const bool has_weight_decay =
+            std::holds_alternative<trainlm>(*trainer) || std::holds_alternative<adam>(*trainer);
+        if (!has_weight_decay)
+            refuse(option_text("algorithm", name_of(*trainer)), "needs the weight decay of trainlm or adam");
     }
 
     search_options search{.goal = options.trainer.goal};
@@ -119,8 +121,8 @@ void check_agrees_with_init(const train_options& options, const checked_training
     const bool has_sizes = std::ranges::equal(hidden, checked.hidden_sizes, {}, &layer_shape::neurons);
     if (!options.hidden.empty() && !has_sizes) refuse("hidden", fmt::to_string(fmt::join(options.hidden, ",")));
 
-    const bool has_function =
-        std::ranges::all_of(hidden, [&](const layer_shape& layer) { return layer.function == checked.hidden_function; });
+    const bool has_function = std::ranges::all_of(
+        hidden, [&](const layer_shape& layer) { return layer.function == checked.hidden_function; });
     if (options.activation && !has_function) refuse("activation", *options.activation);
 
     const bool is_scaled = given.input_scaling || given.output_scaling;

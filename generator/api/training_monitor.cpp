@@ -59,7 +59,9 @@ void training_monitor::rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
 }
 
-double training_monitor::elapsed_seconds() const { return std::chrono::duration<double>(clock::now() - started_).count(); }
+double training_monitor::elapsed_seconds() const {
+    return std::chrono::duration<double>(clock::now() - started_).count();
+}
 
 bool training_monitor::ask_whether_to_stop() {
     if (is_interrupted_ || !callbacks_.should_stop) return is_interrupted_;

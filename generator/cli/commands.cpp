@@ -28,7 +28,8 @@ void note_files_written(std::span<const std::filesystem::path> files) {
 }
 
 /// A table for each target, with a row for each split.
-void print_errors(const api::model_summary& summary, std::span<const api::split_errors> splits, const std::string& computed_by) {
+void print_errors(const api::model_summary& summary, std::span<const api::split_errors> splits,
+                  const std::string& computed_by) {
     if (splits.empty()) return;
     for (std::size_t target = 0; target < summary.target_count(); ++target) {
         print_line();
@@ -69,7 +70,8 @@ void print_model(const api::inspection& found) {
 }
 
 void print_fault_tolerance(const api::inspection& found) {
-    const std::string_view heading = found.computed_by.empty() ? "fault tolerance" : "fault tolerance of the exact model";
+    const std::string_view heading =
+        found.computed_by.empty() ? "fault tolerance" : "fault tolerance of the exact model";
     print_line();
     print_line(fmt::format("{}: {}", heading, describe_faults(found.summary, *found.faults)));
     const std::string choice_of_targets = describe_featured(found.summary, *found.errors);
@@ -88,7 +90,9 @@ void run(train_command command) {
         if (!command.json) print_facts(facts);
     };
     if (can_show_progress()) {
-        options.callbacks.on_progress = [](const api::progress& now) { show_progress(now.share_done, now.description); };
+        options.callbacks.on_progress = [](const api::progress& now) {
+            show_progress(now.share_done, now.description);
+        };
     }
     options.callbacks.should_stop = was_interrupted;
     options.callbacks.on_note = print_note;

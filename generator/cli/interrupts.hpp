@@ -4,7 +4,8 @@
 
 namespace netbake::cli {
 
-/// From here on the first Ctrl-C is only noted. A later one ends the program, for when an epoch is too long to wait for.
+/// From here on the first Ctrl-C is only noted. A later one ends the program, for when an epoch is too long to wait
+/// for.
 void catch_interrupts();
 
 bool was_interrupted();

@@ -24,7 +24,9 @@ using generator::json_text::string_literal;
 
 // Each of these four gives one member of an object.
 
-std::string number(std::string_view key, std::optional<double> value) { return member(key, value ? number_or_null(*value) : "null"); }
+std::string number(std::string_view key, std::optional<double> value) {
+    return member(key, value ? number_or_null(*value) : "null");
+}
 
 std::string count(std::string_view key, std::optional<std::size_t> value) {
     return member(key, value ? std::to_string(*value) : "null");
@@ -50,33 +52,32 @@ std::string format_column(const api::column_summary& column) {
 }
 
 std::string format_layer(const api::layer_summary& layer) {
-    return object_on_one_line({count("inputs", layer.inputs), count("neurons", layer.neurons), text("activation", layer.activation)});
+    return object_on_one_line(
+        {count("inputs", layer.inputs), count("neurons", layer.neurons), text("activation", layer.activation)});
 }
 
 /// The members that every document opens with.
 lines members_for(const api::model_summary& summary) {
     lines record;
     for (const auto& [name, value] : summary.training) record.push_back(text(name, value));
-    return {count("input_count", summary.input_count),
-            count("output_count", summary.output_count),
-            list("inputs", summary.inputs, format_column),
-            list("outputs", summary.outputs, format_column),
-            list("layers", summary.layers, format_layer),
-            count("parameters", summary.parameters),
+    return {count("input_count", summary.input_count),     count("output_count", summary.output_count),
+            list("inputs", summary.inputs, format_column), list("outputs", summary.outputs, format_column),
+            list("layers", summary.layers, format_layer),  count("parameters", summary.parameters),
             member("training", inner_object(record))};
 }
 
 std::string format_errors(const api::model_summary& summary, const api::model_errors& errors) {
     const std::string rows = count("rows", errors.rows);
     if (const auto& classes = errors.classes) {
-        return object_on_one_line({rows, number("accuracy", classes->accuracy), number("cross_entropy", classes->cross_entropy)});
+        return object_on_one_line(
+            {rows, number("accuracy", classes->accuracy), number("cross_entropy", classes->cross_entropy)});
     }
     lines targets;
     for (std::size_t target = 0; target < errors.outputs.size(); ++target) {
         const api::output_errors& each = errors.outputs[target];
         targets.push_back(object_on_one_line({text("name", summary.target_name(target)), number("rmse", each.rmse),
-                                              number("mean_absolute", each.mean_absolute), number("largest", each.largest),
-                                              number("r_squared", each.r_squared)}));
+                                              number("mean_absolute", each.mean_absolute),
+                                              number("largest", each.largest), number("r_squared", each.r_squared)}));
     }
     return object_on_one_line({rows, list("targets", targets, std::identity{})});
 }
@@ -88,24 +89,27 @@ std::string errors_member(const api::model_summary& summary, std::span<const api
 }
 
 std::string format_size(const api::code_size& size) {
-    const lines stacks{count("predict", size.predict_stack), count("batch", size.batch_stack), count("jacobian", size.jacobian_stack)};
+    const lines stacks{count("predict", size.predict_stack), count("batch", size.batch_stack),
+                       count("jacobian", size.jacobian_stack)};
     return object_on_one_line({text("form", size.form), count("multiply_adds", size.multiply_adds),
                                count("weight_bytes", size.weight_bytes), count("buffer_bytes", size.buffer_bytes),
                                member("stack_bytes", object_on_one_line(stacks))});
 }
 
 std::string format_knockout(const generator::knockout& each) {
-    return object_on_one_line({count("layer", each.layer), count("neuron", each.neuron), list("errors", each.errors, number_or_null)});
+    return object_on_one_line(
+        {count("layer", each.layer), count("neuron", each.neuron), list("errors", each.errors, number_or_null)});
 }
 
 std::string format_noise(const generator::noise_level& each) {
-    return object_on_one_line(
-        {number("percent", each.percent), list("mean", each.mean, number_or_null), list("worst", each.worst, number_or_null)});
+    return object_on_one_line({number("percent", each.percent), list("mean", each.mean, number_or_null),
+                               list("worst", each.worst, number_or_null)});
 }
 
 std::string format_faults(const api::fault_tolerance& faults) {
     return inner_object({count("rows", faults.rows_used), list("intact", faults.intact, number_or_null),
-                         list("knockouts", faults.knockouts, format_knockout), list("noise", faults.noise, format_noise)});
+                         list("knockouts", faults.knockouts, format_knockout),
+                         list("noise", faults.noise, format_noise)});
 }
 
 std::string format_path(const std::filesystem::path& file) { return string_literal(file.string()); }
@@ -125,7 +129,8 @@ std::string saved_as_json(const api::save_result& saved, std::span<const std::fi
 std::string inspection_as_json(const api::inspection& found) {
     lines members = members_for(found.summary);
     members.push_back(list("sizes", found.sizes, format_size));
-    if (found.errors) members.push_back(errors_member(found.summary, std::array{api::split_errors{"data", *found.errors}}));
+    if (found.errors)
+        members.push_back(errors_member(found.summary, std::array{api::split_errors{"data", *found.errors}}));
     if (found.faults) members.push_back(member("fault_tolerance", format_faults(*found.faults)));
     return document(members);
 }

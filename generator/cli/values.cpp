@@ -56,8 +56,9 @@ std::vector<std::size_t> as_counts(std::string_view text, const std::string& fla
 generator::point as_point(std::string_view text, const std::string& flag) {
     const std::vector<double> numbers = as_reals(text, flag);
     if (numbers.size() == 2) return {numbers[0], numbers[1]};
-    throw generator::error(fmt::format("{} is {}, but must be two values with a comma between", flag, generator::in_quotes(text)),
-                           fmt::format("as in {} -3,2.5", flag));
+    throw generator::error(
+        fmt::format("{} is {}, but must be two values with a comma between", flag, generator::in_quotes(text)),
+        fmt::format("as in {} -3,2.5", flag));
 }
 
 value_range as_range(std::string_view text, const std::string& flag) {

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "emit/source_text.hpp"
+#include "source/literals.hpp"
 #include "tool/session.hpp"
 
 namespace netbake::testing {
@@ -45,7 +45,8 @@ constexpr auto m_self_test = m::self_test;
 constexpr auto m_predict_batch = m::predict_batch;)";
     user.write("program.c", fmt::format("{}\nstatic const m_scalar inputs[{}] = {};\n#include \"{}\"\n",
                                         where.is_cpp ? as_in_c : R"(#include "m.h")", rows.size(),
-                                        generator::number_list(rows, generator::precision::f32),
+                                        generator::array_values(
+                                            "", {"", generator::element_type::f32, {rows.begin(), rows.end()}}, true),
                                         NETBAKE_SOURCE_DIR "/tests/firmware/driver.c.in"));
     const command_result result = user.succeed(fmt::format(
         "{} {} program.c -o program && timeout 60 {} 2>&1 | sed 's/\\x1b[[0-9;]*m//g' | grep -oE '^-?[0-9]+'",

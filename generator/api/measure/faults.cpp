@@ -147,7 +147,8 @@ noise_level measure_noise(const model& fitted, sample_rows rows, double percent,
 fault_tolerance measure_fault_tolerance(const model& fitted, sample_rows rows) {
     const std::size_t affordable_rows = work_budget / work_per_row(fitted.network);
     constexpr std::size_t noisy_passes = most_draws * noise_percentages.size();
-    const row_set used = sample_of_rows(fitted.network, rows, std::clamp(affordable_rows / noisy_passes, fewest_rows, most_rows));
+    const row_set used =
+        sample_of_rows(fitted.network, rows, std::clamp(affordable_rows / noisy_passes, fewest_rows, most_rows));
     fault_tolerance result{.rows_given = rows.count, .rows_used = used.count, .intact = errors_of(fitted, used.view())};
 
     const std::vector<hidden_layer> layers = hidden_layers_of(fitted.network);

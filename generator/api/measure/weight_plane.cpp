@@ -89,7 +89,8 @@ lone_neuron neuron_for(const dataset& data, std::optional<activation> function) 
     network.append(dense_op{{0}, {0}, chosen}, 1);
 
     // The net input is to sweep a sigmoid's whole bend, from -4 to 4, or else the range of the targets.
-    const bool is_sigmoid = chosen == activation::logsig || chosen == activation::tansig || chosen == activation::bipolar;
+    const bool is_sigmoid =
+        chosen == activation::logsig || chosen == activation::tansig || chosen == activation::bipolar;
     const double sweep = is_sigmoid ? 8 : length_or_one(targets);
     const double centre = is_sigmoid ? 0 : (targets.low + targets.high) / 2;
 
@@ -144,7 +145,8 @@ point weight_plane::slope_at(point at, point extent) {
 }
 
 std::vector<point> weight_plane::descend(point start, std::size_t most_steps, point extent) {
-    // A step's length is a share of the extent. The longest still draws a smooth curve, and the shortest cannot be seen.
+    // A step's length is a share of the extent. The longest still draws a smooth curve, and the shortest cannot be
+    // seen.
     constexpr double longest = 0.02;
     constexpr double shortest = 1e-7;
 

@@ -8,7 +8,8 @@
 namespace netbake::generator {
 
 std::size_t work_per_row(const graph& network) {
-    // Rough costs beside a multiply-add in a vector: an activation and its copy, and the sums behind one target's errors.
+    // Rough costs beside a multiply-add in a vector: an activation and its copy, and the sums behind one target's
+    // errors.
     constexpr std::size_t work_per_value = 30;
     constexpr std::size_t work_per_target = 300;
     std::size_t work = work_per_target * network.output_count();

@@ -98,7 +98,8 @@ std::vector<std::size_t> featured_targets(const model_summary& summary, const mo
     std::iota(targets.begin(), targets.end(), 0);
     if (targets.size() <= most_featured) return targets;
 
-    std::ranges::sort(targets, {}, [&](std::size_t target) { return std::pair{goodness_of_fit(errors, target), target}; });
+    std::ranges::sort(targets, {},
+                      [&](std::size_t target) { return std::pair{goodness_of_fit(errors, target), target}; });
     targets.resize(most_featured);
     std::ranges::sort(targets);
     return targets;
@@ -118,7 +119,8 @@ std::string describe_faults(const model_summary& summary, const fault_tolerance&
     if (faults.rows_used < faults.rows_given) text += fmt::format("a sample of {} of ", faults.rows_used);
     text += counted(faults.rows_given, "row");
     if (faults.knockouts.size() < faults.hidden_neurons) {
-        text += fmt::format(", for a sample of {} of {} hidden neurons", faults.knockouts.size(), faults.hidden_neurons);
+        text +=
+            fmt::format(", for a sample of {} of {} hidden neurons", faults.knockouts.size(), faults.hidden_neurons);
     }
     return text;
 }

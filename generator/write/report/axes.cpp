@@ -73,7 +73,8 @@ axis_scale::axis_scale(value_range range, spacing kind, double margin) : kind_(k
         high_ = linearised(range.high);
     }
 
-    // Ends that agree in twelve digits, or lie near the smallest doubles, count as one value: ticks could not part them.
+    // Ends that agree in twelve digits, or lie near the smallest doubles, count as one value: ticks could not part
+    // them.
     const double magnitude = std::max(std::abs(low_), kind_ == spacing::logarithmic ? 1.0 : 0.0);
     const bool is_one_value = high_ - low_ <= std::max(magnitude * 1e-12, 1e-300);
     const double padding_of_one_value = magnitude > 1e-290 ? magnitude / 10 : 1;

@@ -14,7 +14,8 @@
 
 namespace netbake::generator {
 
-/// The smallest range that holds some values. Those that are not finite, or nearly so, cannot be drawn and are left out.
+/// The smallest range that holds some values. Those that are not finite, or nearly so, cannot be drawn and are left
+/// out.
 struct extent : value_range {
     extent() : value_range{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()} {}
 

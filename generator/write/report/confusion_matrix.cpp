@@ -61,7 +61,9 @@ struct confusion_matrix {
     bool last_is_pooled = false;
 
     std::size_t size() const { return names.size(); }
-    std::span<const std::size_t> row(std::size_t actual) const { return std::span(counts).subspan(actual * size(), size()); }
+    std::span<const std::size_t> row(std::size_t actual) const {
+        return std::span(counts).subspan(actual * size(), size());
+    }
 };
 
 confusion_matrix count_outcomes(const std::vector<std::string>& labels, std::span<const outcome> outcomes) {
@@ -77,7 +79,8 @@ confusion_matrix count_outcomes(const std::vector<std::string>& labels, std::spa
     if (matrix.last_is_pooled) matrix.names.push_back(fmt::format("({} others)", labels.size() - shown.size()));
 
     matrix.counts.resize(matrix.size() * matrix.size());
-    for (const outcome& each : outcomes) ++matrix.counts[line_of[each.actual] * matrix.size() + line_of[each.predicted]];
+    for (const outcome& each : outcomes)
+        ++matrix.counts[line_of[each.actual] * matrix.size() + line_of[each.predicted]];
     return matrix;
 }
 
@@ -125,10 +128,12 @@ void draw_row(picture& canvas, const confusion_matrix& matrix, const matrix_layo
         const double x = layout.left + cell * as_double(predicted);
         // A single row still gets a tint that shows.
         const double depth = count == 0 ? 0 : 0.15 + 0.85 * as_double(count) / total;
-        canvas.box({x, y}, {x + cell, y + cell}, tint(colour_of_cell(matrix, actual, predicted), depth), colours::faint);
+        canvas.box({x, y}, {x + cell, y + cell}, tint(colour_of_cell(matrix, actual, predicted), depth),
+                   colours::faint);
         if (count == 0) continue;
         const bool is_dark = depth > 0.7;
-        canvas.text({x + cell / 2, y + cell / 2}, std::to_string(count), {.fill = is_dark ? colours::paper : colours::ink});
+        canvas.text({x + cell / 2, y + cell / 2}, std::to_string(count),
+                    {.fill = is_dark ? colours::paper : colours::ink});
     }
 }
 

@@ -46,9 +46,10 @@ picture plot_knockouts(const model_summary& summary, const fault_tolerance& faul
                .y = {fault_measure(summary)},
                .size = wide_picture_size,
                .contents = bars_by_layer(knockouts, target)};
-    chart.contents.push_back({fmt::format("intact: {:.4g}", intact), mark::horizontal_rule, colours::ink, {{0, intact}}});
-    chart.note = fmt::format("{}. The worst is {:.4g}, without neuron {} of layer {}.", describe_faults(summary, faults),
-                             worst.errors[target], worst.neuron, worst.layer);
+    chart.contents.push_back(
+        {fmt::format("intact: {:.4g}", intact), mark::horizontal_rule, colours::ink, {{0, intact}}});
+    chart.note = fmt::format("{}. The worst is {:.4g}, without neuron {} of layer {}.",
+                             describe_faults(summary, faults), worst.errors[target], worst.neuron, worst.layer);
     return draw(chart);
 }
 

@@ -76,8 +76,9 @@ void picture::box(point corner, point opposite, colour fill, colour outline) {
 
 void picture::circle(point centre, double radius, colour fill, colour outline) {
     if (!is_finite(centre)) return;
-    body_ += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" fill=\"{}\" stroke=\"{}\" stroke-width=\"1.5\"/>\n",
-                         centre.x, centre.y, radius, fill, outline);
+    body_ +=
+        fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{}\" fill=\"{}\" stroke=\"{}\" stroke-width=\"1.5\"/>\n",
+                    centre.x, centre.y, radius, fill, outline);
 }
 
 void picture::dots(std::span<const point> centres, colour fill) {

@@ -146,7 +146,8 @@ picture plot_agreement(const report_content& content, std::size_t target) {
 
 picture plot_residuals(const report_content& content, std::size_t target) {
     plot chart{title_for_target("Residuals", content.summary, target), {"predicted"}, {"actual − predicted"}};
-    scatter_rows(chart, content.splits, target, [](const prediction& row) { return point{row.predicted, row.residual()}; });
+    scatter_rows(chart, content.splits, target,
+                 [](const prediction& row) { return point{row.predicted, row.residual()}; });
     chart.contents.push_back({"", mark::horizontal_rule, colours::ink, {{0, 0}}});
     return draw(chart);
 }
@@ -182,7 +183,8 @@ picture plot_response(const report_content& content, std::size_t target) {
     if (summary.is_classifier()) {
         add_label_curves(chart, response, summary.outputs.front().categories);
     } else {
-        scatter_rows(chart, content.splits, target, [](const prediction& row) { return point{row.first_input, row.actual}; });
+        scatter_rows(chart, content.splits, target,
+                     [](const prediction& row) { return point{row.first_input, row.actual}; });
         chart.contents.push_back(curve_of_output(response, target, "network", colours::ink));
     }
     if (!response.range_is_known) chart.note += " The model does not say what range its input has.";

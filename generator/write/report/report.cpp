@@ -65,7 +65,8 @@ std::string html_table(const text_table& table) {
 std::string html_facts(const fact_list& facts) {
     std::string html;
     for (const auto& [name, value] : std::span(facts).first(std::min(facts.size(), most_facts))) {
-        html += fmt::format("<dt>{}</dt><dd>{}</dd>\n", html_text(name, name_letters), html_text(value, paragraph_letters));
+        html +=
+            fmt::format("<dt>{}</dt><dd>{}</dd>\n", html_text(name, name_letters), html_text(value, paragraph_letters));
     }
     return html;
 }
@@ -106,9 +107,9 @@ target_choice choose_targets(const report_content& content) {
 std::string summary_section(const report_content& content) {
     std::string notes;
     if (content.splits.empty()) notes = fill_template("report_no_data.html.in", {{"data_option", option_text("data")}});
-    return fill_template("report_summary.html.in", {{"model", html_facts(content.facts)},
-                                                    {"training", html_facts(content.summary.training)},
-                                                    {"notes", notes}});
+    return fill_template(
+        "report_summary.html.in",
+        {{"model", html_facts(content.facts)}, {"training", html_facts(content.summary.training)}, {"notes", notes}});
 }
 
 /// Tables are small, so more targets get one than get pictures.
@@ -178,11 +179,12 @@ std::string faults_section(const report_content& content, const target_choice& f
     if (!content.computed_by.empty()) {
         note += html_paragraph(fmt::format("They are measured on the model itself, not on {}.", content.computed_by));
     }
-    return fill_template("report_faults.html.in", {{"split", escaped(content.splits.back().name)},
-                                                   {"measure", escaped(describe_faults(summary, faults))},
-                                                   {"note", note},
-                                                   {"pictures", pictures},
-                                                   {"table", html_table(fault_table(summary, faults, featured.targets))}});
+    return fill_template("report_faults.html.in",
+                         {{"split", escaped(content.splits.back().name)},
+                          {"measure", escaped(describe_faults(summary, faults))},
+                          {"note", note},
+                          {"pictures", pictures},
+                          {"table", html_table(fault_table(summary, faults, featured.targets))}});
 }
 
 }  // namespace

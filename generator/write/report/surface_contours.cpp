@@ -18,7 +18,8 @@ constexpr point map_top_left{690, 46};
 constexpr point map_bottom_right{1110, 466};
 
 /// Returns the polygon of a cell that lies at or above a level, and adds the cuts through the cell to `contours`.
-std::vector<point> part_above(const cell_corners& corners, double level, const frame& area, std::vector<point>& contours) {
+std::vector<point> part_above(const cell_corners& corners, double level, const frame& area,
+                              std::vector<point>& contours) {
     std::vector<point> part;
     std::vector<point> crossings;
     for (std::size_t side = 0; side < corners.size(); ++side) {
@@ -91,7 +92,8 @@ void draw_contours(picture& canvas, const error_surface& surface, const height_b
     std::vector<point> contours;
     const bool is_flat = bands.lowest() == bands.highest();
     if (!is_flat) {
-        for (std::size_t band = 1; band < height_bands::count; ++band) paint_band(canvas, surface, bands, band, area, contours);
+        for (std::size_t band = 1; band < height_bands::count; ++band)
+            paint_band(canvas, surface, bands, band, area, contours);
     }
     canvas.line(contours, {.width = 0.4});
     area.draw_axes(canvas, surface.x.name, surface.y.name, colours::none);

@@ -77,7 +77,8 @@ double error_at(const error_surface& surface, point at) {
 /// One of the two weights, laid along an edge of the box in either direction.
 class box_axis {
 public:
-    box_axis(const surface_axis& axis, bool is_reversed) : axis_(axis), scale_(scale_of(axis)), is_reversed_(is_reversed) {}
+    box_axis(const surface_axis& axis, bool is_reversed)
+        : axis_(axis), scale_(scale_of(axis)), is_reversed_(is_reversed) {}
 
     /// From 0 at the near end to 1 at the far one.
     double operator()(double weight) const { return is_reversed_ ? 1 - scale_(weight) : scale_(weight); }

@@ -12,7 +12,8 @@ namespace {
 /// From dark blue in the valleys to light yellow on the heights, so that the order survives printing in grey.
 constexpr std::array<colour, 5> height_colours{"#33508f", "#2a86a8", "#4cb39a", "#b4d673", "#fbe98a"};
 
-/// The path through at most `most_path_points` of its points, with each step cut into pieces so that it hugs the surface.
+/// The path through at most `most_path_points` of its points, with each step cut into pieces so that it hugs the
+/// surface.
 std::vector<point> subdivided(const std::vector<point>& path) {
     std::vector<point> stops{path.front()};
     for (const std::size_t i : stratified_sample(path.size(), most_path_points)) stops.push_back(path[i]);
@@ -76,7 +77,9 @@ height_bands::height_bands(std::vector<double> errors) {
     }
 }
 
-std::string height_bands::colour_of_band(std::size_t band) { return blend(height_colours, (as_double(band) + 0.5) / count); }
+std::string height_bands::colour_of_band(std::size_t band) {
+    return blend(height_colours, (as_double(band) + 0.5) / count);
+}
 
 std::string height_bands::colour_at(double error, double brightness) const {
     std::size_t band = 0;

@@ -103,7 +103,8 @@ picture plot_restarts(const fit_history& fit) {
                .contents = {training, validation, {"chosen", mark::ring, colours::ink, {chosen}}},
                .note = describe_spread(fit, finished)};
     const std::size_t unfinished = fit.runs.size() - finished.size();
-    if (unfinished > 0) chart.note += fmt::format(" {} of {} runs diverged or never began.", unfinished, fit.runs.size());
+    if (unfinished > 0)
+        chart.note += fmt::format(" {} of {} runs diverged or never began.", unfinished, fit.runs.size());
     if (shown.size() < finished.size()) chart.note += fmt::format(" A sample of {} runs is drawn.", shown.size());
     return draw(chart);
 }

@@ -23,7 +23,7 @@ struct inspection {
     std::vector<code_size> sizes{};  ///< of each form that the model can take
 
     std::optional<model_errors> errors{};  ///< on the data
-    std::string computed_by{};             ///< the code that has those errors, such as "the int8 code"; empty for the model
+    std::string computed_by{};  ///< the code that has those errors, such as "the int8 code"; empty for the model
     std::optional<fault_tolerance> faults{};  ///< on the data, and always of the model itself
 };
 
