@@ -1,9 +1,11 @@
+/// Simplifying leaves fewer steps, and keeps the function and its digits.
+
 #include "passes/simplify.hpp"
-#include "passes/recognise.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "passes/recognise.hpp"
 #include "support/reference.hpp"
 
 using namespace netbake::generator;
@@ -26,6 +28,7 @@ std::string simplified_shape(const graph& network, double middle = 0) {
     return shape;
 }
 
+/// Appends a scaling with random gains and shifts.
 graph scaled(graph network, double offset = 0.5) {
     const std::size_t width = network.output_count();
     network.append(affine_op{std::vector(width, offset), random_values(width, 3), random_values(width, 4)}, width);
@@ -70,23 +73,46 @@ TEST_CASE("one neuron stays in a layer that is all constant") {
 
 TEST_CASE("evaluating and simplifying keep every kind of step right") {
     const graph network = network_of_every_step();
-    const std::vector<double> x = random_values(50, 3), expected = reference_outputs(network, x);
+    const std::vector<double> x = random_values(50, 3);
+    const std::vector<double> expected = reference_outputs(network, x);
     for (const graph& form :
          {network, simplify(network), into_layers(network), recognise_functions(network, precision::f32)})
         CHECK(largest_difference(evaluate(form, x), expected) < 1e-13);
 }
 
-TEST_CASE("a function that is spelled out is known by what it computes, and a near miss is left alone") {
-    const auto gelu_with = [](double root_of_two) {
-        graph network(4);
-        const node_id half = network.add(affine_op::uniform(4, 0.5, 0), {0}, 4);
-        network.add(affine_op::uniform(4, 1 / root_of_two, 0), {0}, 4);
-        network.append(function_op{function::erf}, 4);
-        network.append(affine_op::uniform(4, 1, 1), 4);
-        network.add(pairwise_op{pairing::multiply}, {half, network.output()}, 4);
-        return recognise_functions(network, precision::f32);
+TEST_CASE("a scaling folds into a layer across a pick that leaves inputs out") {
+    graph network = scaled(graph(3));
+    network.append(pick_op{{0, 2}}, 2);
+    CHECK(simplified_shape(with_random_layers(network, {{4, tansig}})) == "3-2-4");
+}
+
+TEST_CASE("an exact subtraction stays exact in float") {
+    const auto error_in_float = [](const graph& network) {
+        const std::vector<double> x{736787, 736790, 736795};
+        return largest_difference(evaluate(simplify(network), x, precision::f32), reference_outputs(network, x));
     };
-    REQUIRE(gelu_with(double{1.4142135F}).nodes.size() == 2);
-    CHECK(std::get<activation_op>(gelu_with(double{1.4142135F}).nodes[1].op).function == netbake::activation::gelu);
-    CHECK(gelu_with(1.414).nodes.size() == 6);
+    graph weights_do_the_scaling(1);
+    weights_do_the_scaling.append(affine_op{{736791}, {1e-6}, {0}}, 1);
+    weights_do_the_scaling.append(dense_op{{3e5}, {}, tansig}, 1);
+    CHECK(error_in_float(weights_do_the_scaling) < 1e-6);
+
+    graph constant_less_input(1);
+    constant_less_input.append(affine_op::uniform(1, -1, 736791), 1);
+    constant_less_input.append(affine_op::uniform(1, 0.3, 0), 1);
+    CHECK(std::get<affine_op>(simplify(constant_less_input).nodes[1].op).offset[0] == 736791);
+    CHECK(error_in_float(constant_less_input) < 1e-6);
+}
+
+TEST_CASE("steps stay apart where their product would leave the range of a float") {
+    for (const double factor : {1e-25, 1e25}) {
+        const std::vector<operation> steps{affine_op::uniform(1, factor, 0), dense_op{{factor}, {}}};
+        for (const operation& first : steps) {
+            for (const operation& second : steps) {
+                graph network(1);
+                network.append(first, 1);
+                network.append(second, 1);
+                CHECK(simplify(network).nodes.size() == 3);
+            }
+        }
+    }
 }

@@ -1,8 +1,11 @@
 /// Files that are damaged, too large or out of scope.
 
-#include <fmt/format.h>
-#include <onnx/defs/parser.h>
+#include <array>
 
+#include <fmt/format.h>
+#include <onnx/onnx_pb.h>
+
+#include "onnx/reader.hpp"
 #include "onnx/text_models.hpp"
 #include "support/error.hpp"
 #include "support/failure.hpp"
@@ -11,19 +14,8 @@ using namespace netbake::generator;
 using namespace netbake::testing;
 namespace fs = std::filesystem;
 
-std::string netbake::testing::onnx_bytes(const std::string& text, int opset, void (*edit)(onnx::ModelProto&)) {
-    const std::string whole =
-        fmt::format(R"(<ir_version: 8, opset_import: ["": {}, "ai.onnx.ml": 1, "local": 1]> g {})", opset, text);
-    onnx::ModelProto parsed;
-    const auto status = onnx::OnnxParser::Parse(parsed, whole.c_str());
-    if (!status.IsOK()) throw std::logic_error(status.ErrorMessage());
-    if (edit != nullptr) edit(parsed);
-    return parsed.SerializeAsString();
-}
-
 namespace {
 
-const fs::path folder_of_tests = NETBAKE_SOURCE_DIR "/tests/onnx";
 const std::string two_inputs = "(float[N,2] x) => (float[] y) ";
 const std::string layer = two_inputs + "<float[2,2] w = {1,2,3,4}> {y = MatMul(x, w)}";
 
@@ -33,13 +25,15 @@ std::string refusal_of(const std::string& bytes, const fs::path& file = "m.onnx"
 
 onnx::TensorProto& weights_of(onnx::ModelProto& file) { return *file.mutable_graph()->mutable_initializer(0); }
 
+/// The bytes of `layer`, with its weights said to be in a side file.
 std::string with_side_file(const std::string& location, const std::string& offset = "0") {
     onnx::ModelProto file;
     file.ParseFromString(onnx_bytes(layer));
     weights_of(file).set_data_location(onnx::TensorProto::EXTERNAL);
     for (const auto& [key, value] : {std::pair{"location", location}, {"offset", offset}}) {
         auto& entry = *weights_of(file).add_external_data();
-        entry.set_key(key), entry.set_value(value);
+        entry.set_key(key);
+        entry.set_value(value);
     }
     return file.SerializeAsString();
 }
@@ -54,7 +48,7 @@ TEST_CASE("models that are out of scope are refused by node") {
                                      {"random_sampling", R"("/3/RandomNormalLike" (RandomNormalLike))"},
                                      {"random_forest", R"("TreeEnsembleRegressor" (TreeEnsembleRegressor))"}})
         check_says(failure_of([&, name = file] {
-                       read_onnx_model(folder_of_tests / "refused" / (name + std::string(".onnx")));
+                       read_onnx_model(onnx_fixtures / "refused" / (name + std::string(".onnx")));
                    }),
                    node);
 }
@@ -97,11 +91,13 @@ TEST_CASE("what is not understood, mixes rows or makes no sense is refused") {
 }
 
 TEST_CASE("a small file cannot make a large job") {
+    // Each function calls the next twice.
     std::string text = two_inputs + "{y = local.f0(x)}";
     for (int k = 0; k < 30; ++k)
         text += fmt::format(R"( <domain: "local"> f{0} (a) => (b) {{c = local.f{1}(a) b = local.f{1}(c)}})", k, k + 1);
     check_says(refusal_of(onnx_bytes(text)), "limit of 20000 nodes");
 
+    // Three bytes are the tag and the length of an empty function.
     std::string empty_functions;
     for (int k = 0; k < 2'000'000; ++k) empty_functions.append("\xca\x01", 3);
     check_says(refusal_of(onnx_bytes(layer) + empty_functions), "more parts than the limits allow");
@@ -113,7 +109,7 @@ TEST_CASE("a small file cannot make a large job") {
 
 TEST_CASE("a file that is cut off anywhere is refused") {
     check_says(refusal_of(""), "m.onnx: the file is empty");
-    const std::string whole = read_text(folder_of_tests / "cases/legacy_relu/model.onnx");
+    const std::string whole = read_text(onnx_fixtures / "cases/legacy_relu/model.onnx");
     for (std::size_t size = 1; size < whole.size(); ++size) check_says(refusal_of(whole.substr(0, size)), "cut off");
 }
 
@@ -123,7 +119,8 @@ TEST_CASE("a side file is read only whole, and only from the model's folder") {
     const std::array<float, 5> numbers{9, 5, 6, 7, 8};
     const std::string bytes(reinterpret_cast<const char*>(numbers.data()), sizeof numbers);
     folder.write("model/w.data", bytes);
-    const fs::path outside = folder.write("other.data", bytes), file = folder / "model/m.onnx";
+    const fs::path outside = folder.write("other.data", bytes);
+    const fs::path file = folder / "model/m.onnx";
     fs::create_symlink(outside, folder / "model/link.data");
 
     CHECK(evaluate(parse_onnx_model(with_side_file("w.data", "4"), file).translated.network, std::vector{1.0, 0.0}) ==

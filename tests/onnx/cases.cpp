@@ -1,6 +1,7 @@
 /// What real exporters write, through the tool and through the emitted header.
 
 #include "model/layer_stack.hpp"
+#include "onnx/text_models.hpp"
 #include "passes/simplify.hpp"
 #include "support/header_collection.hpp"
 #include "support/reference.hpp"
@@ -12,7 +13,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
-const fs::path cases = NETBAKE_SOURCE_DIR "/tests/onnx/cases";
+constexpr std::size_t rows_in_case = 32;
+const fs::path cases = onnx_fixtures / "cases";
 
 std::vector<std::string> case_names() {
     std::vector<std::string> names;
@@ -24,6 +26,8 @@ std::vector<std::string> case_names() {
 }
 
 std::string file_of(const std::string& name, const char* file = "model.onnx") { return (cases / name / file).string(); }
+
+/// As cases/README.md states it.
 double tolerance_of(const std::string& name) { return name == "legacy_float64" ? 1e-8 : 1e-4; }
 
 }  // namespace
@@ -34,7 +38,7 @@ TEST_CASE("predict agrees with ONNX Runtime") {
         INFO(name);
         const std::string table = read_text(file_of(name, "expected.csv"));
         const std::vector<double> expected = numbers_in(table);
-        const std::size_t width = expected.size() / 32;
+        const std::size_t width = expected.size() / rows_in_case;
         const std::string without_label = table.starts_with("p_") ? fmt::format(" | cut -d, -f-{}", width) : "";
         const std::string out = here.succeed(fmt::format("netbake predict {} {}{}", shell_word(file_of(name)),
                                                          shell_word(file_of(name, "inputs.csv")), without_label))
@@ -94,6 +98,7 @@ TEST_CASE("a classifier without input names is measured and trained on a column 
                  shell_word(file_of("keras_classifier", "")) + " unlabelled");
     for (const std::string name : {"binary", "unlabelled"}) {
         INFO(name);
+        // The table has the first 28 rows, which are of the usual size, and labels that alternate.
         here.succeed(
             fmt::format("cd {} && (echo kind; seq 32 | awk '{{print $1 % 2}}') | paste -d, <(tr -d '\\r' < inputs.csv) "
                         "- | head -n 29 > ../t.csv",

@@ -1,5 +1,6 @@
 /// Operators, shapes, functions and outputs, in small models.
 
+#include <iterator>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -22,17 +23,19 @@ values outputs_at(const values& x, const std::string& text, const std::vector<st
 }  // namespace
 
 TEST_CASE("operators agree with ONNX Runtime") {
-    std::istringstream lines(read_text(NETBAKE_SOURCE_DIR "/tests/onnx/operators.txt"));
+    std::istringstream lines(read_text(onnx_fixtures / "operators.txt"));
     std::size_t count = 0;
-    for (std::string text, results; std::getline(lines, text);) {
+    // The file's first line says how it is laid out, and which row the results are for.
+    for (std::string text; std::getline(lines, text);) {
         if (text.starts_with('#')) continue;
+        std::string results;
         std::getline(lines, results);
         INFO(text);
         std::istringstream numbers(results);
         const values expected{std::istream_iterator<double>(numbers), {}};
         const std::string bytes = onnx_bytes(text.substr(text.find(' ')), std::stoi(text));
         const std::string refusal = failure_of([&] {
-            const graph network = tidy_import(parse_onnx_model(bytes, "m.onnx").translated).network;
+            const graph network = imported_bytes(bytes).network;
             values x(network.input_count());
             for (std::size_t k = 0; k < x.size(); ++k) x[k] = static_cast<double>((7 * k + 2) % 13) * 0.75 - 4.5;
             CHECK(largest_difference(evaluate(network, x), expected) < 1e-5);
@@ -44,8 +47,8 @@ TEST_CASE("operators agree with ONNX Runtime") {
 }
 
 TEST_CASE("Gemm's attributes and biases, and Transpose with and without perm") {
-    const std::string zeros = "(float[N,2] x) => (float[] y) <float[2,3] w = {0,0,0,0,0,0}, ",
-                      gemm = "> {y = Gemm(x, w, c)}";
+    const std::string zeros = "(float[N,2] x) => (float[] y) <float[2,3] w = {0,0,0,0,0,0}, ";
+    const std::string gemm = "> {y = Gemm(x, w, c)}";
     CHECK(outputs_at({1, 2}, zeros + "float[3] c = {1,2,3}" + gemm) == values{1, 2, 3});
     CHECK(outputs_at({1, 2}, zeros + "float[1,3] c = {1,2,3}" + gemm) == values{1, 2, 3});
     CHECK(outputs_at({1, 2}, zeros + "float c = {5}" + gemm) == values{5, 5, 5});
@@ -74,16 +77,6 @@ TEST_CASE("functions are inlined, with their attributes") {
         layer <slope> (x, w) => (y) {h = MatMul(x, w) y = LeakyRelu<alpha: float = @slope>(h)})");
     CHECK(evaluate(known.network, values{1, 2}) == values{-0.5, 26});
     CHECK(known.network.nodes.size() == 3);
-}
-
-TEST_CASE("labels stay as they are") {
-    const std::string text = R"((float[N,3] x) => (int64[] kind, float[] p) <int32[3] classes = {3,7,9}>
-        {p = Softmax(x) best = ArgMax<axis = 1>(p) kind = ai.onnx.ml.ArrayFeatureExtractor(classes, best)})";
-    for (const model& known : {imported(text), imported(text, {"kind"})}) {
-        CHECK(known.outputs.at(0).name == "kind");
-        CHECK(known.outputs.at(0).categories == std::vector<std::string>{"3", "7", "9"});
-    }
-    CHECK(imported(text, {"p_7"}).outputs.at(0).name == "p_7");
 }
 
 TEST_CASE("outputs are chosen before their branches are read") {

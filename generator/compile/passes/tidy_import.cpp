@@ -12,7 +12,7 @@ model tidy_import(model translated, std::span<const std::string> outputs) {
     graph& network = translated.network;
     network = recognise_functions(std::move(network), translated.default_precision);
     network = into_layers(std::move(network));
-    network = recognise_two_classes(std::move(network));
+    network = recognise_probabilities(std::move(network));
     return with_outputs(std::move(translated), outputs);
 }
 

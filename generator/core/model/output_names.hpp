@@ -8,13 +8,10 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "model/probabilities.hpp"
 #include "support/error.hpp"
 
 namespace netbake::generator {
-
-/// Whether the graph's structure proves that its outputs are never negative and add up to 1, whatever the weights and
-/// the inputs. False means only that there is no such proof.
-bool gives_probabilities(const graph& network);
 
 inline constexpr std::string_view probability_prefix = "p_";
 inline constexpr std::string_view score_prefix = "score_";

@@ -1,6 +1,7 @@
-// The operators of scikit-learn's exports, and class labels.
+/// The operators of scikit-learn's exports, most of them in the domain ai.onnx.ml, and those that give class labels.
 
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,128 +10,158 @@
 namespace netbake::generator::importing {
 namespace {
 
-/// The scores under the labels, or the label of the highest.
-tensor labelled(builder& make, const tensor& scores, const tensor& classes, role kind) {
-    if (classes.held->size() != scores.shape.count())
-        throw error(fmt::format("it has {} labels for the scores {}", classes.held->size(), scores.shape.describe()));
-    const frame shape{{1}, scores.shape.batch_axis ? std::optional<std::size_t>(0) : std::nullopt};
-    return {shape, classes.type, make.node_of(scores), classes.held, kind};
+/// The scores under the labels, or the label of the highest. Either is one item for each row.
+tensor labelled(graph_builder& builder, const tensor& scores, const tensor& classes, role kind) {
+    if (classes.data->size() != scores.shape.count())
+        throw error(fmt::format("it has {} labels for the scores {}", classes.data->size(), scores.shape.describe()));
+    tensor_shape shape{{1}};
+    if (scores.shape.batch_axis) shape.batch_axis = 0;
+    return {shape, classes.type, builder.node_of(scores), classes.data, kind};
 }
 
-tensor classes_of(call& c, std::string_view numbers) {
-    const auto texts = c.attribute("classlabels_strings");
-    return texts ? *texts : c.required(numbers);
+/// The labels are in one attribute if they are strings, and in another if they are integers.
+tensor classes_of(node_call& call, std::string_view integer_attribute) {
+    const std::optional<tensor> texts = call.attribute("classlabels_strings");
+    return texts ? *texts : call.required(integer_attribute);
 }
 
-tensor arg_max(call& c) {
-    const tensor& x = c.input();
-    const std::size_t axis = x.shape.axis(c.whole("axis", 0)), count = x.shape.count();
+/// A label that is the class's number, from 0 up. Of equal scores the first wins, as in netbake's own classifiers.
+tensor arg_max(node_call& call) {
+    const tensor& x = call.input();
+    const std::size_t axis = x.shape.axis(call.integer("axis", 0));
+    const std::size_t count = x.shape.count();
     x.shape.check_within_rows(axis);
     if (x.shape.sizes[axis] != count) throw error("it gives several labels for a row, but a classifier has one");
-    if (c.whole("select_last_index", 0) != 0) throw unsupported("select_last_index", "1");
-    std::vector<double> places(count);
-    std::iota(places.begin(), places.end(), 0);
-    tensor label = labelled(c.make, x, c.make.constant({{count}}, element::int64, {std::move(places)}), role::label);
-    const bool keeps_axis = c.whole("keepdims", 1) != 0;
-    label.shape = {indices(x.shape.rank() - (keeps_axis ? 0 : 1), 1), x.shape.batch_axis};
-    if (!keeps_axis && x.shape.batch_axis > axis) --*label.shape.batch_axis;
-    return label;
+    if (call.flag("select_last_index")) throw unsupported("select_last_index", "1");
+
+    std::vector<double> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    const tensor classes = call.builder.constant({{count}}, element_type::int64, {std::move(numbers)});
+
+    tensor_shape shape = x.shape;
+    shape.sizes[axis] = 1;
+    if (!call.flag("keepdims", true)) shape = shape.with_axes(group_by(shape, {axis}).other_axes);
+    return labelled(call.builder, x, classes, role::label).with_shape(shape);
 }
 
-/// These operators take a vector for a batch of one row.
+/// These operators take a matrix with a line for each row of the batch, or a vector for a batch of one.
 tensor as_matrix(const tensor& x) {
     if (x.shape.rank() != 1 && x.shape.rank() != 2) throw error("it takes a matrix, not " + x.shape.describe());
     x.shape.check_within_rows(x.shape.rank() - 1);
     return x.shape.rank() == 2 ? x : x.with_shape({{1, x.shape.count()}});
 }
 
-tensor real_input(call& c, std::size_t k = 0) {
-    tensor x = c.input(k);
-    if (!is_real(x.type)) x.type = element::float32;
-    return x;
+/// They also take integers, and compute with them in float.
+tensor features(node_call& call, std::size_t k = 0) {
+    const tensor x = as_matrix(call.input(k));
+    return is_real(x.type) ? x : x.with_type(element_type::float32);
 }
 
-tensor scaler(call& c) {
-    const frame shape = as_matrix(c.input()).shape;
-    const tensor offset = expanded(c.make, c.required("offset"), shape),
-                 gain = expanded(c.make, c.required("scale"), shape);
-    return multiply(c.make, subtract(c.make, as_matrix(real_input(c)), offset), gain).with_shape(c.input().shape);
+/// (x - offset) scale
+tensor scaler(node_call& call) {
+    graph_builder& builder = call.builder;
+    const tensor x = features(call);
+    const tensor offset = broadcast_to(builder, call.required("offset"), x.shape);
+    const tensor scale = broadcast_to(builder, call.required("scale"), x.shape);
+    return multiply(builder, subtract(builder, x, offset), scale).with_shape(call.input().shape);
 }
 
-tensor normalizer(call& c) {
-    const std::string_view norm = c.text("norm", "MAX");
-    if (norm != "L1" && norm != "L2") throw unsupported("norm", norm);
-    return to_unit_length(c.make, as_matrix(real_input(c)), 1, norm == "L2").with_shape(c.input().shape);
+tensor normalizer(node_call& call) {
+    const std::string_view name = call.text("norm", "MAX");
+    if (name != "L1" && name != "L2") throw unsupported("norm", name);
+    const vector_norm norm = name == "L1" ? vector_norm::l1 : vector_norm::l2;
+    return to_unit_length(call.builder, features(call), 1, norm).with_shape(call.input().shape);
 }
 
-tensor linear_scores(call& c, std::size_t count) {
-    const tensor x = as_matrix(real_input(c)), weights = c.required("coefficients");
-    const frame shape{{count, x.shape.sizes[1]}};
-    if (weights.shape.count() != shape.count())
-        throw error(fmt::format("it has {} coefficients for a matrix of {}", weights.shape.count(), shape.describe()));
-    const tensor scores = dense(c.make, x, weights.with_shape(shape));
-    const auto bias = c.attribute("intercepts");
-    if (bias && bias->numbers().size() != count) throw error("it must have an intercept for each score");
-    return bias ? add(c.make, scores, bias->flat()) : scores;
+/// x coefficients^T + intercepts, for `count` classes or targets.
+tensor linear_scores(node_call& call, std::size_t count) {
+    const tensor x = features(call);
+    const tensor weights = call.required("coefficients");
+    const tensor_shape matrix{{count, x.shape.sizes[1]}};
+    if (weights.shape.count() != matrix.count())
+        throw error(fmt::format("it has {} coefficients for a matrix of {}", weights.shape.count(), matrix.describe()));
+    tensor scores = dense(call.builder, x, weights.with_shape(matrix));
+
+    const std::optional<tensor> bias = call.attribute("intercepts");
+    if (!bias) return scores;
+    if (bias->numbers().size() != count) throw error("it must have an intercept for each score");
+    return add(call.builder, scores, bias->flat());
 }
 
-tensor linear_regressor(call& c) {
-    if (const auto transform = c.text("post_transform", "NONE"); transform != "NONE")
-        throw unsupported("post_transform", transform);
-    return linear_scores(c, to_size(c.whole("targets", 1)));
+tensor linear_regressor(node_call& call) {
+    const std::string_view transform = call.text("post_transform", "NONE");
+    if (transform != "NONE") throw unsupported("post_transform", transform);
+    return linear_scores(call, to_size(call.integer("targets", 1)));
 }
 
-tensor linear_classifier(call& c) {
-    c.accept({"multi_class"});  // how it was trained
-    const tensor classes = classes_of(c, "classlabels_ints"), scores = linear_scores(c, classes.held->size());
-    tensor shares = scores;
-    if (const std::string_view transform = c.text("post_transform", "NONE"); transform != "NONE") {
-        if (transform != "SOFTMAX" && transform != "LOGISTIC") throw unsupported("post_transform", transform);
-        shares = along(c.make, scores, {1},
-                       activation_op{transform == "SOFTMAX" ? activation::softmax : activation::logsig});
+tensor post_transformed(node_call& call, const tensor& scores) {
+    const std::string_view transform = call.text("post_transform", "NONE");
+    if (transform == "NONE") return scores;
+    if (transform == "SOFTMAX") return apply_along(call.builder, scores, {1}, activation_op{activation::softmax});
+    if (transform == "LOGISTIC") return call.builder.apply(scores, activation_op{activation::logsig});
+    throw unsupported("post_transform", transform);
+}
+
+/// Gives the label and the transformed scores. The label is chosen before the transform.
+tensor linear_classifier(node_call& call) {
+    call.ignore({"multi_class"});  // how it was trained
+    const tensor classes = classes_of(call, "classlabels_ints");
+    const tensor scores = linear_scores(call, classes.data->size());
+    call.further_outputs = {post_transformed(call, scores)};
+    return labelled(call.builder, scores, classes, role::label);
+}
+
+/// Gather along the last axis. With a class's number for its places, it gives a matrix of one line of labels.
+tensor array_feature_extractor(node_call& call) {
+    const tensor& places = call.any_input(1);
+    if (places.kind == role::label) {
+        tensor_shape shape{{1, 1}};
+        if (places.shape.batch_axis) shape.batch_axis = 1;
+        return relabelled(call.builder, call.any_input(0), places).with_shape(shape);
     }
-    c.further_outputs = {shares};
-    return labelled(c.make, shares, classes, role::label);
+    const tensor x = call.input().shape.rank() == 1 ? as_matrix(call.input()) : call.input();
+    return gathered(call.builder, x, x.shape.axis(-1), call.constant_input(1).flat());
 }
 
-tensor array_feature_extractor(call& c) {
-    if (const tensor& label = c.any_input(1); label.kind == role::label) {
-        const auto batch_axis = label.shape.batch_axis ? std::optional<std::size_t>(1) : std::nullopt;
-        return relabelled(c.make, c.any_input(0), label).with_shape({{1, 1}, batch_axis});
-    }
-    const tensor x = c.input().shape.rank() == 1 ? as_matrix(c.input()) : c.input();
-    return taken(c.make, x, x.shape.axis(-1), c.constant_input(1).flat());
-}
-
-tensor feature_vectorizer(call& c) {
+/// Joins the columns of its inputs.
+tensor feature_vectorizer(node_call& call) {
+    const std::size_t count = call.inputs().size();
     std::vector<tensor> parts;
     std::vector<double> widths;
-    for (std::size_t k = 0; k == 0 || k < c.node.inputs.size(); ++k) {
-        parts.push_back(as_matrix(real_input(c, k)));
+    for (std::size_t k = 0; k < count; ++k) {
+        parts.push_back(features(call, k));
         widths.push_back(static_cast<double>(parts.back().shape.sizes[1]));
     }
-    if (c.required("inputdimensions").numbers() != widths)
+    if (call.required("inputdimensions").numbers() != widths)
         throw error("its inputdimensions are not its inputs' widths");
-    return concatenated(c.make, parts, 1);
+    return concatenated(call.builder, parts, 1);
+}
+
+tensor zip_map(node_call& call) {
+    return labelled(call.builder, as_matrix(call.input()), classes_of(call, "classlabels_int64s"), role::label_map);
 }
 
 }  // namespace
 
-tensor relabelled(builder& make, const tensor& classes, const tensor& label) {
-    if (classes.node || classes.shape.rank() != 1 || classes.shape.batch_axis || !classes.held->counts_rows.empty() ||
-        label.type == element::text)
+tensor relabelled(graph_builder& builder, const tensor& classes, const tensor& label) {
+    const bool is_list = classes.is_constant() && classes.shape.rank() == 1 && !classes.shape.batch_axis &&
+                         classes.data->batch_multiples.empty();
+    if (!is_list || label.type == element_type::text)
         throw error("it looks a class up in something other than a list of labels");
-    contents found;
-    for (const double number : label.held->numbers) {
+
+    constant_data labels;
+    for (const double number : label.data->numbers) {
         const std::size_t place = to_size(to_integer(number));
-        if (place >= classes.held->size()) throw error("it has fewer labels than there are classes");
-        if (classes.type == element::text) {
-            found.texts.push_back(classes.held->texts[place]);
+        if (place >= classes.data->size()) throw error("it has fewer labels than there are classes");
+        if (classes.type == element_type::text) {
+            labels.texts.push_back(classes.data->texts[place]);
         } else {
-            found.numbers.push_back(classes.held->numbers[place]);
+            labels.numbers.push_back(classes.data->numbers[place]);
         }
     }
-    return {label.shape, classes.type, label.node, make.constant({}, classes.type, std::move(found)).held, role::label};
+    tensor result = label.with_type(classes.type);
+    result.data = builder.constant({}, classes.type, std::move(labels)).data;
+    return result;
 }
 
 operator_table classical_operators() {
@@ -142,10 +173,7 @@ operator_table classical_operators() {
         {"ai.onnx.ml/LinearClassifier", linear_classifier},
         {"ai.onnx.ml/ArrayFeatureExtractor", array_feature_extractor},
         {"ai.onnx.ml/FeatureVectorizer", feature_vectorizer},
-        {"ai.onnx.ml/ZipMap",
-         [](call& c) {
-             return labelled(c.make, as_matrix(c.input()), classes_of(c, "classlabels_int64s"), role::label_map);
-         }},
+        {"ai.onnx.ml/ZipMap", zip_map},
     };
 }
 

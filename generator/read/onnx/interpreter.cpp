@@ -1,225 +1,197 @@
 #include "onnx/interpreter.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "onnx/operators.hpp"
+#include "onnx/schedule.hpp"
+#include "onnx/with_place.hpp"
 #include "support/text.hpp"
 
 namespace netbake::generator::importing {
 namespace {
 
+/// A message names this many unsupported nodes, and this many kinds of them, and only counts the rest.
 constexpr std::size_t most_named_nodes = 5;
 
-/// Opens the message of a failure with the place that `describe` gives.
-auto at_place(auto describe, auto action) {
-    try {
-        return action();
-    } catch (const error& failure) {
-        throw error(fmt::format("{}: {}", describe(), failure.what()), failure.hint());
-    }
+operator_table all_operators() {
+    operator_table all;
+    for (const auto family :
+         {constant_operators, reshaping_operators, layout_operators, arithmetic_operators, logic_operators,
+          activation_operators, layer_operators, reduction_operators, classical_operators})
+        all.merge(family());
+    return all;
 }
 
-/// The nodes to run, each after those that it reads.
-struct schedule {
-    std::vector<const operator_node*> nodes;
-    std::vector<bool> is_needed;  ///< for each value
-};
-
-/// For each value, the node that gives it: null for an input or a stored tensor, and unset if nothing does.
-std::vector<std::optional<const operator_node*>> find_sources(const model_file& file) {
-    std::vector<std::optional<const operator_node*>> sources(file.value_names.size());
-    const auto define = [&](value_id id, const operator_node* source) {
-        if (sources[id]) throw error(fmt::format("the value {} is defined twice", in_quotes(file.value_names[id])));
-        sources[id] = source;
-    };
-    for (const auto& stored : file.initializers) define(stored.first, nullptr);
-    for (const graph_input& input : file.inputs) define(input.id, nullptr);
-    for (const operator_node& node : file.nodes) {
-        for (const auto& id : node.outputs) {
-            if (id) define(*id, &node);
-        }
-    }
-    return sources;
+/// Null if the operator is not supported.
+const operator_function* operator_for(const operator_node& node) {
+    static const operator_table all = all_operators();
+    const std::string name =
+        node.domain.empty() ? std::string(node.type) : fmt::format("{}/{}", node.domain, node.type);
+    const auto found = all.find(name);
+    return found == all.end() ? nullptr : &found->second;
 }
 
-schedule plan(const model_file& file, std::span<const value_id> wanted) {
-    const auto sources = find_sources(file);
-    schedule result{{}, std::vector<bool>(sources.size())};
-    std::map<const operator_node*, bool> is_finished;
-    std::vector<std::pair<const operator_node*, std::size_t>> path;  // with how many inputs of each are seen to
-    const auto need = [&](value_id id) {
-        if (!sources[id]) throw error(fmt::format("nothing gives the value {}", in_quotes(file.value_names[id])));
-        result.is_needed[id] = true;
-        const operator_node* const source = *sources[id];
-        if (source == nullptr) return;
-        const auto [state, is_new] = is_finished.emplace(source, false);
-        if (is_new) path.emplace_back(source, 0);
-        if (!is_new && !state->second) throw error(file.describe(*source) + " is part of a cycle");
-    };
-    for (const value_id output : wanted) {
-        for (need(output); !path.empty();) {
-            auto& [current, seen] = path.back();
-            if (seen == current->inputs.size()) {
-                is_finished[current] = true;
-                result.nodes.push_back(current);
-                path.pop_back();
-            } else if (const auto id = current->inputs[seen++]) {
-                need(*id);
-            }
-        }
-    }
-    return result;
-}
-
-operator_table::mapped_type operator_for(const operator_node& node) {
-    static const operator_table all = [] {
-        operator_table merged;
-        for (const auto family : {constant_operators, layout_operators, arithmetic_operators, activation_operators,
-                                  layer_operators, classical_operators})
-            merged.merge(family());
-        return merged;
-    }();
-    const auto found =
-        all.find(node.domain.empty() ? std::string(node.type) : fmt::format("{}/{}", node.domain, node.type));
-    return found == all.end() ? nullptr : found->second;
-}
-
-void check_operators(const model_file& file, const schedule& needed) {
-    std::string names;
+/// Comes before any node runs, so that one message tells of all that is missing.
+void check_operators(const parsed_file& file, const schedule& needed) {
     std::size_t count = 0;
-    std::set<std::string_view> types;
+    std::set<std::string_view> kinds;
+    std::vector<std::string> named;
     for (const operator_node* node : needed.nodes) {
         if (operator_for(*node) != nullptr) continue;
+        ++count;
         // Many nodes of one kind must not crowd out another kind.
-        const bool is_new = types.insert(node->type).second && types.size() <= most_named_nodes;
-        if (++count <= most_named_nodes || is_new) names += (count > 1 ? ", " : "") + file.describe(*node);
+        const bool is_new_kind = kinds.insert(node->type).second;
+        if (count <= most_named_nodes || (is_new_kind && kinds.size() <= most_named_nodes))
+            named.push_back(file.describe(*node));
     }
     if (count == 0) return;
-    throw error(count == 1 ? names + ": the operator is not supported"
-                           : fmt::format("{} nodes have operators that are not supported: {}{}", count,
-                                         count > most_named_nodes ? "among them " : "", names),
-                "netbake reads dense, feed-forward networks; docs/onnx.md lists the operators");
+    const std::string hint = "netbake reads dense, feed-forward networks; docs/onnx.md lists the operators";
+    if (count == 1) throw error(named.front() + ": the operator is not supported", hint);
+    throw error(fmt::format("{} nodes have operators that are not supported: {}{}", count,
+                            count > named.size() ? "among them " : "", fmt::join(named, ", ")),
+                hint);
 }
 
 void check_opset(const operator_node& node) {
-    const std::int64_t first = node.domain.empty() ? first_opset : 1,
-                       last = node.domain.empty() ? last_opset : last_ml_opset;
+    const std::int64_t first = node.domain.empty() ? first_opset : 1;
+    const std::int64_t last = node.domain.empty() ? last_opset : last_ml_opset;
     if (node.opset >= first && node.opset <= last) return;
     throw error(fmt::format("its opset is {}, but must be from {} to {}", node.opset, first, last),
                 "export the model for opset 20");
 }
 
-/// An input's shape and type. `fixed_rows` makes its first axis the batch.
-tensor declared(const graph_input& input, std::optional<std::size_t> fixed_rows) {
+/// An input's shape and type, with no values yet. Its batch axis is its dynamic one, or the first if the batch is
+/// fixed.
+tensor declared_tensor(const graph_input& input, bool has_fixed_batch) {
     if (!input.sizes) throw error("it must be a tensor with a declared shape");
-    tensor x{{}, element_numbered(input.type)};
-    if (x.type == element::text) throw error("it holds strings, but must hold numbers");
+    tensor x{{}, element_type_numbered(input.type)};
+    if (x.type == element_type::text) throw error("it holds strings, but must hold numbers");
     for (const std::int64_t size : *input.sizes) {
-        const bool is_batch = size < 1 || (fixed_rows && x.shape.rank() == 0);
+        const bool is_batch = size < 1 || (has_fixed_batch && x.shape.rank() == 0);
         if (is_batch && x.shape.batch_axis)
             throw error("it has several dynamic axes", "export the model with only its batch axis dynamic");
         if (is_batch) x.shape.batch_axis = x.shape.rank();
         x.shape.sizes.push_back(is_batch ? 1 : to_size(size));
     }
-    x.shape.count();
+    x.shape.check_limits();
     return x;
 }
 
 /// The size of the first axis, if it is the same in every input and may be that of the exporter's sample batch.
-std::optional<std::size_t> sample_batch(const model_file& file) {
-    std::set<std::int64_t> leading;
+std::optional<std::size_t> sample_batch_size(const parsed_file& file) {
+    std::set<std::int64_t> leading_sizes;
     for (const graph_input& input : file.inputs) {
         if (!input.sizes || input.sizes->size() < 2 || std::ranges::min(*input.sizes) < 1) return std::nullopt;
-        leading.insert(input.sizes->front());
+        leading_sizes.insert(input.sizes->front());
     }
-    if (leading.size() != 1 || *leading.begin() == 1) return std::nullopt;
-    return to_size(*leading.begin());
+    if (leading_sizes.size() != 1 || *leading_sizes.begin() == 1) return std::nullopt;
+    return to_size(*leading_sizes.begin());
 }
 
 class interpreter {
 public:
-    interpreter(const model_file& file, const schedule& needed, std::optional<std::size_t> fixed_rows)
-        : file_(file), needed_(needed), values_(file.value_names.size()), out_{builder(0, fixed_rows)} {}
+    interpreter(const parsed_file& file, const schedule& needed, std::optional<std::size_t> fixed_batch_size)
+        : file_(file), needed_(needed), values_(file.value_names.size()), result_{graph_builder(0, fixed_batch_size)} {}
 
     interpretation run(std::span<const value_id> wanted) && {
-        read_inputs();
+        lay_out_row(declare_inputs());
         for (const operator_node* node : needed_.nodes)
-            at_place([&] { return file_.describe(*node); }, [&] { run(*node); });
-        for (const value_id id : wanted) out_.outputs.push_back(value(id));
-        return std::move(out_);
+            with_place([&] { return file_.describe(*node); }, [&] { run_node(*node); });
+        for (const value_id id : wanted) result_.outputs.push_back(value(id));
+        return std::move(result_);
     }
 
 private:
-    /// An input that no wanted output reads keeps its place in the row, unless it has no fixed number of values.
-    void read_inputs() {
+    /// Returns the width of a row. An input that no wanted output reads keeps its place in the row, so that one table
+    /// serves every choice of outputs. It is left out only if it is not a fixed number of numbers.
+    std::size_t declare_inputs() {
+        const bool has_fixed_batch = result_.builder.fixed_batch_size.has_value();
         std::size_t width = 0;
         for (const graph_input& input : file_.inputs) {
             try {
-                values_[input.id] = declared(input, out_.make.fixed_rows);
+                values_[input.id] = with_place([&] { return "the input " + in_quotes(file_.value_names[input.id]); },
+                                               [&] { return declared_tensor(input, has_fixed_batch); });
                 width += values_[input.id]->shape.count();
-            } catch (const error& failure) {
-                if (!needed_.is_needed[input.id]) continue;
-                throw error(fmt::format("the input {}: {}", in_quotes(file_.value_names[input.id]), failure.what()),
-                            failure.hint());
+            } catch (const error&) {
+                if (needed_.is_needed[input.id]) throw;
             }
         }
         if (width == 0) throw error("the model has no inputs");
-        out_.make = builder(width, out_.make.fixed_rows);
-        for (std::size_t first = 0; const graph_input& input : file_.inputs) {
-            auto& x = values_[input.id];
+        return width;
+    }
+
+    /// Starts the model's graph, and gives each input its part of the row.
+    void lay_out_row(std::size_t width) {
+        graph_builder& builder = result_.builder;
+        builder = graph_builder(width, builder.fixed_batch_size);
+        std::size_t first = 0;
+        for (const graph_input& input : file_.inputs) {
+            std::optional<tensor>& x = values_[input.id];
             if (!x) continue;
-            if (x->type == element::float64) out_.number_type = precision::f64;
-            x = out_.make.part({{{width}}, x->type, 0}, first, x->shape.count()).with_shape(x->shape);
-            first += x->shape.count();
+            if (x->type == element_type::float64) builder.number_type = precision::f64;
+            const tensor whole_row{.shape = {{width}}, .type = x->type, .node = 0};
+            const std::size_t count = x->shape.count();
+            x = builder.part(whole_row, first, count).with_shape(x->shape);
+            result_.inputs.push_back({file_.value_names[input.id], count});
+            first += count;
         }
     }
 
+    /// A value that no node has given is a stored tensor, and is decoded when it is first needed.
     const tensor& value(value_id id) {
         if (!values_[id]) {
-            values_[id] = at_place([&] { return "the tensor " + in_quotes(file_.value_names[id]); },
-                                   [&] { return out_.make.load(file_.initializers.at(id)); });
+            values_[id] = with_place([&] { return "the tensor " + in_quotes(file_.value_names[id]); },
+                                     [&] { return result_.builder.load(file_.initializers.at(id)); });
         }
         return *values_[id];
     }
 
-    void run(const operator_node& node) {
+    void run_node(const operator_node& node) {
         check_opset(node);
         std::vector<std::optional<tensor>> inputs(node.inputs.size());
         for (std::size_t k = 0; k < inputs.size(); ++k) {
             if (node.inputs[k]) inputs[k] = value(*node.inputs[k]);
         }
-        call current(out_.make, node, std::move(inputs));
-        std::vector<tensor> results{operator_for(node)(current)};
-        current.check_all_understood();
-        results.insert(results.end(), current.further_outputs.begin(), current.further_outputs.end());
+
+        node_call call(result_.builder, node, std::move(inputs));
+        std::vector<tensor> outputs{(*operator_for(node))(call)};
+        outputs.insert(outputs.end(), call.further_outputs.begin(), call.further_outputs.end());
+        call.check_all_understood();
+
         for (std::size_t k = 0; k < node.outputs.size(); ++k) {
-            if (!node.outputs[k] || !needed_.is_needed[*node.outputs[k]]) continue;
-            if (k >= results.size()) throw error(fmt::format("its output {} is not supported", k + 1));
-            results[k].shape.count();
-            values_[*node.outputs[k]] = std::move(results[k]);
+            const std::optional<value_id> id = node.outputs[k];
+            if (!id || !needed_.is_needed[*id]) continue;
+            if (k >= outputs.size()) throw error(fmt::format("its output {} is not supported", k + 1));
+            outputs[k].shape.check_limits();
+            values_[*id] = std::move(outputs[k]);
         }
     }
 
-    const model_file& file_;
+    const parsed_file& file_;
     const schedule& needed_;
-    std::vector<std::optional<tensor>> values_;
-    interpretation out_;
+    std::vector<std::optional<tensor>> values_;  ///< by value_id
+    interpretation result_;
 };
 
 }  // namespace
 
-interpretation interpret(const model_file& file, std::span<const value_id> wanted) {
-    const schedule needed = plan(file, wanted);
+interpretation interpret(const parsed_file& file, std::span<const value_id> wanted) {
+    const schedule needed = schedule_for(file, wanted);
     check_operators(file, needed);
-    if (const auto rows = sample_batch(file)) {
-        try {
-            return interpreter(file, needed, rows).run(wanted);
-        } catch (const error&) {
-            return interpreter(file, needed, std::nullopt).run(wanted);  // the first axis is part of the row after all
-        }
+    const std::optional<std::size_t> batch_size = sample_batch_size(file);
+    try {
+        return interpreter(file, needed, batch_size).run(wanted);
+    } catch (const error&) {
+        if (!batch_size) throw;
     }
+    // The graph computes across the first axis, so that is part of the row after all.
     return interpreter(file, needed, std::nullopt).run(wanted);
 }
 

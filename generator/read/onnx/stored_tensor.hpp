@@ -1,5 +1,7 @@
 #pragma once
 
+/// Decodes the tensors and attributes that a file stores, in each of the encodings of onnx.proto.
+
 #include <filesystem>
 
 #include "onnx/tensor.hpp"

@@ -1,6 +1,10 @@
 #pragma once
 
-/// An ONNX value as it is known before any row is given.
+/// An ONNX value as it is known before any row is given. It is either a constant, whose numbers are at hand, or it
+/// depends on the row, and then a node of the model's graph computes its numbers, flattened in row-major order.
+///
+/// The model's graph computes one row, so shapes are those of a batch of one. The reader still follows the batch axis
+/// and the batch size through the file, to refuse whatever would give other results in a larger batch.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,9 +13,11 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/graph.hpp"
+#include "onnx/element_type.hpp"
 #include "support/error.hpp"
 
 namespace netbake::generator::importing {
@@ -19,34 +25,8 @@ namespace netbake::generator::importing {
 using indices = std::vector<std::size_t>;
 using integers = std::vector<std::int64_t>;
 
-/// Numbered as in TensorProto.DataType.
-enum class element {
-    float32 = 1,
-    uint8,
-    int8,
-    uint16,
-    int16,
-    int32,
-    int64,
-    text,
-    boolean,
-    float16,
-    float64,
-    uint32,
-    uint64,
-    bfloat16 = 16
-};
-
-element element_numbered(std::int64_t number);
-bool is_real(element type);
-bool is_signed_integer(element type);
-std::size_t bytes_of(element type);
-
-/// What a cast to the type makes of the number. Refuses one that an integer type cannot hold.
-double converted(double number, element type);
-
 /// The shape of a tensor in a batch of one row. In a larger batch the rows follow each other along the batch axis.
-struct frame {
+struct tensor_shape {
     indices sizes{};
     std::optional<std::size_t> batch_axis{};
 
@@ -55,11 +35,20 @@ struct frame {
     /// How many values the axes from `first` to before `last` span. Refuses a shape past the limits.
     std::size_t count(std::size_t first = 0, std::size_t last = SIZE_MAX) const;
 
+    void check_limits() const { count(); }
+
+    /// How far apart two values lie that are neighbours along the axis.
     std::size_t stride(std::size_t axis) const { return count(axis + 1); }
 
     /// The axis of this number, which counts from the end if it is negative.
     std::size_t axis(std::int64_t number) const;
     indices axes(std::span<const std::int64_t> numbers) const;
+
+    /// The axis `first`, and all after it.
+    indices axes_from(std::size_t first) const;
+
+    /// The shape that has only these of the axes, in this order.
+    tensor_shape with_axes(const indices& kept) const;
 
     /// Refuses work along the batch axis.
     void check_within_rows(std::size_t axis) const;
@@ -67,50 +56,65 @@ struct frame {
     /// "[N,3]"
     std::string describe() const;
 
-    bool operator==(const frame&) const = default;
+    bool operator==(const tensor_shape&) const = default;
 };
 
-struct contents {
+/// The values of a constant: numbers or texts, but never both.
+struct constant_data {
     std::vector<double> numbers{};
-    std::vector<bool> counts_rows{};  ///< which numbers stand for that many times the batch size; empty if none does
+
+    /// Which numbers stand for that many times the batch size, as the first of a Shape does. Empty if none does.
+    std::vector<bool> batch_multiples{};
+
     std::vector<std::string_view> texts{};
 
-    bool counts_rows_at(std::size_t k) const { return !counts_rows.empty() && counts_rows[k]; }
+    bool is_batch_multiple(std::size_t k) const { return !batch_multiples.empty() && batch_multiples[k]; }
     std::size_t size() const { return numbers.size() + texts.size(); }
 };
 
+/// What a tensor stands for. The graph has no labels, so a label is known by the scores that choose it.
 enum class role {
-    plain,       ///< the node's values, or else the held ones
-    comparison,  ///< whether each of the node's values exceeds the held number
-    label,       ///< the held label at the place of the node's largest value
-    label_map    ///< the node's values, each under its held label
+    plain,     ///< the node's values, or else the constant's
+    label,     ///< the label in `data` at the place of the node's largest value
+    label_map  ///< the node's values, each under its label in `data`
 };
 
 struct tensor {
-    frame shape{};
-    element type = element::float32;
-    std::optional<node_id> node{};  ///< unset in a constant
-    std::shared_ptr<const contents> held{};
+    tensor_shape shape{};
+    element_type type = element_type::float32;
+    std::optional<node_id> node{};                ///< unset in a constant
+    std::shared_ptr<const constant_data> data{};  ///< null in plain values that depend on the row
     role kind = role::plain;
 
-    /// Refuses a tensor whose numbers depend on the rows or on how many there are.
+    bool is_constant() const { return !node; }
+
+    /// A constant's numbers. Refuses a tensor whose numbers depend on the rows or on how many there are.
     const std::vector<double>& numbers() const;
-    integers whole_numbers() const;
+    integers as_integers() const;
+
+    /// The number in a constant that must hold exactly one.
+    double only_number() const;
 
     /// The number that fills it, if it is such a constant.
     std::optional<double> uniform() const;
 
-    tensor with_shape(frame other) const { return {std::move(other), type, node, held, kind}; }
+    // The same values, seen in another way.
+    tensor with_shape(tensor_shape other) const { return {std::move(other), type, node, data, kind}; }
+    tensor with_type(element_type other) const { return {shape, other, node, data, kind}; }
     tensor flat() const { return with_shape({{shape.count()}}); }
 };
 
-/// Saturates at a size that leaves room to add a tensor's.
+/// Refuses a fraction. Saturates at a size that leaves room to add a tensor's.
 std::int64_t to_integer(double number);
 
-/// Refuses a negative number, and one past the limit.
+/// Refuses a negative number, and one past the limit of a tensor's values.
 std::size_t to_size(std::int64_t number);
 
+// Refusals that many operators share.
 error mixes_rows();
 error depends_on_batch_size();
+error empty_tensor();
+error needs_constants();
+error shape_mismatch(const tensor_shape& a, const tensor_shape& b);
 
 }  // namespace netbake::generator::importing
