@@ -50,6 +50,10 @@ TEST_CASE("a saved network is read in either byte order, packed or not, and insi
     }
 }
 
+TEST_CASE("the fuzzer's uncompressed sample is that same network") {
+    check_is_sample_network(from_mat(matlab_fixture("sample_network.mat")));
+}
+
 TEST_CASE("an input may also feed a later layer") {
     const numbers inputs{2.5, std::nan(""), 13};
     const double without = evaluate(from_mat(mat.file(mat.network())).network, inputs)[0];

@@ -1,23 +1,18 @@
-/// Gives both MATLAB readers any bytes, which they must read or refuse. Seed it with .m files and `-v6` .mat files.
-
-#include <cstdint>
-#include <cstdlib>
+/// Gives any bytes to both MATLAB readers. A .mat sample is of most use uncompressed, as `save -v6` writes it, since
+/// almost any change to compressed data fails its checksum.
 
 #include "matlab/matlab.hpp"
-#include "support/error.hpp"
 
-/// Only `simplify` calls this, and no reader calls that. The real one would bring the whole engine into the build.
-std::vector<double> netbake::generator::evaluate_node(const graph&, node_id, std::span<const double>, precision) {
-    std::abort();
-}
+#include "fuzzing.hpp"
+#include "passes/tidy_import.hpp"
+
+using namespace netbake::fuzzing;
+using namespace netbake::generator;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace netbake::generator;
-    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-    try {
-        (bytes.starts_with("MATLAB") ? matlab::parse_saved_network : matlab::parse_function)(bytes, "fuzzed");
-    } catch (const error&) {
-        return 0;
+    for (const auto parse : {matlab::parse_function, matlab::parse_saved_network}) {
+        const auto read = unless_refused([&] { return tidy_import(parse(as_text(data, size), "fuzzed")); });
+        if (read) check_model(*read);
     }
     return 0;
 }

@@ -1,22 +1,16 @@
-/// Gives the ONNX reader any bytes, which it must refuse, or read as a model that runs. Seed it with .onnx files.
+/// Gives any bytes to the ONNX reader, and to the passes that follow it.
 
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-#include <vector>
-
+#include "fuzzing.hpp"
 #include "onnx/reader.hpp"
 #include "passes/tidy_import.hpp"
-#include "support/error.hpp"
+
+using namespace netbake::fuzzing;
+using namespace netbake::generator;
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    using namespace netbake::generator;
-    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-    try {
-        const graph network = tidy_import(parse_onnx_model(bytes, "no folder/m.onnx").translated).network;
-        evaluate(network, std::vector(network.input_count(), 0.5));
-    } catch (const error&) {
-        return 0;
-    }
+    // The folder does not exist, so no side file is ever found, whatever the input names.
+    const auto read = unless_refused(
+        [&] { return tidy_import(parse_onnx_model(as_text(data, size), "no folder/m.onnx").translated); });
+    if (read) check_model(*read);
     return 0;
 }
