@@ -72,13 +72,13 @@ std::string kernel_text::prologue() const {
     return fmt::format("{}\n\n{}", fmt::join(standard_includes_, "\n"), target_macros());
 }
 
-std::string kernel_text::epilogue() {
+std::string kernel_text::epilogue() const {
     constexpr std::string_view define = "#define ";
-    const std::string macros = target_macros();
+    const std::string macros = target_macros() + declarations_;
     std::set<std::string_view> names;
     for (const std::string_view line : lines_of(macros)) {
         if (line.starts_with(define))
-            names.insert(line.substr(define.size(), line.find(' ', define.size()) - define.size()));
+            names.insert(line.substr(define.size(), line.find_first_of(" (", define.size()) - define.size()));
     }
     return fmt::format("#undef {}\n", fmt::join(names, "\n#undef "));
 }

@@ -21,8 +21,8 @@ public:
     /// What the headers have between their namespace lines, each after those that it includes.
     const std::string& declarations() const { return declarations_; }
 
-    /// Undefines the prologue's macros.
-    static std::string epilogue();
+    /// Undefines every macro.
+    std::string epilogue() const;
 
 private:
     std::set<std::string> added_;

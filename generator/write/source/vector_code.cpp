@@ -373,7 +373,7 @@ vector_code print_vector_code(const compiled_model& compiled) {
     kernels.add("rows/pass.hpp");
     std::string programs = network_text(compiled.predict, compiled.calls.batch, kernels);
     if (compiled.jacobian) programs += jacobian_text(*compiled.jacobian, kernels);
-    return {kernels.prologue(), kernels.declarations() + programs, kernel_text::epilogue()};
+    return {kernels.prologue(), kernels.declarations() + programs, kernels.epilogue()};
 }
 
 }  // namespace netbake::generator

@@ -11,16 +11,23 @@ inline namespace NETBAKE_TARGET {
 template <class V>
 using bits_of = vec<std::conditional_t<sizeof(lane<V>) == 4, std::uint32_t, std::uint64_t>, lanes_in<V>>;
 
-/// Like std::bit_cast, for C++17. It is a constant expression with GCC, Clang and MSVC.
-template <class To, class From>
-NETBAKE_INLINE constexpr To bit_cast(From from) noexcept {
 #if defined(__GNUC__) || defined(__clang__) || (defined(_MSC_VER) && _MSC_VER >= 1927)
-    return __builtin_bit_cast(To, from);
+/// For the innermost formulas, where a call on `bit_cast` would spend too much of the budget for constant evaluation.
+#define NETBAKE_BIT_CAST(To, from) __builtin_bit_cast(To, from)
 #else
+template <class To, class From>
+To copy_bits(From from) noexcept {
     To to{};
     std::memcpy(&to, &from, sizeof to);
     return to;
+}
+#define NETBAKE_BIT_CAST(To, from) copy_bits<To>(from)
 #endif
+
+/// Like std::bit_cast, for C++17. It is a constant expression with GCC, Clang and MSVC.
+template <class To, class From>
+NETBAKE_INLINE constexpr To bit_cast(From from) noexcept {
+    return NETBAKE_BIT_CAST(To, from);
 }
 
 /// Returns x, which must be positive, without the history that -ffast-math would use to turn (a + b) - b into a.
@@ -30,7 +37,7 @@ NETBAKE_INLINE constexpr V optimisation_barrier(V x) noexcept {
 #if NETBAKE_VECTOR_BYTES && defined(__SSE2__) && !defined(__clang__)
     if constexpr (lanes_in<V> > 1) return keep_in_register(x);
 #endif
-    return bit_cast<V>(bit_cast<Bits>(x) & (~lane<Bits>{} >> 1));
+    return NETBAKE_BIT_CAST(V, NETBAKE_BIT_CAST(Bits, x) & (~lane<Bits>{} >> 1));
 }
 
 }  // namespace NETBAKE_TARGET

@@ -18,9 +18,15 @@ NETBAKE_INLINE constexpr V lane_min(V bound, V x) noexcept {
     if constexpr (lanes_in<V> > 1) bound = keep_in_register(bound);
     return bound < x ? bound : x;
 }
-template <class V>
+template <class V, std::enable_if_t<!std::is_arithmetic_v<V>, int> = 0>
 NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
     return lane_min(high - V{}, lane_max(low - V{}, x));
+}
+
+/// A plain number takes one statement, which saves the compiler's budget for constant evaluation.
+template <class V, std::enable_if_t<std::is_arithmetic_v<V>, int> = 0>
+NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
+    return x < low ? low : (high < x ? high : x);
 }
 
 }  // namespace NETBAKE_TARGET

@@ -27,7 +27,7 @@ NETBAKE_INLINE constexpr power_of_two<V> power_of_two_near(V x) noexcept {
 #endif
     const V shifted = x * T(1.4426950408889634) + rounding_and_bias<T>;  // the factor is 1 / ln 2
     return {optimisation_barrier(shifted) - rounding_and_bias<T>,
-            bit_cast<V>(bit_cast<bits_of<V>>(shifted) << (sizeof(T) == 4 ? 23 : 52))};
+            NETBAKE_BIT_CAST(V, NETBAKE_BIT_CAST(bits_of<V>, shifted) << (sizeof(T) == 4 ? 23 : 52))};
 }
 
 }  // namespace NETBAKE_TARGET

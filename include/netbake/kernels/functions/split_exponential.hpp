@@ -38,12 +38,12 @@ NETBAKE_INLINE constexpr exponential_parts<V> split_exponential(V x) noexcept {
     const power_of_two<V> nearest = power_of_two_near(x);
     const V r = x - nearest.exponent * ln2_head<T> - nearest.exponent * ln2_rest<T>;
     const V z = r * r;
-    if constexpr (sizeof(T) == 4) {
-        return {nearest.power, z * T(0.09998005439) + T(1), r * (z * T(0.008323391249) + T(0.5))};
-    } else {
-        return {nearest.power, (z * T(0.000991770140613409232) + T(0.111108177243203542)) * z + T(1),
-                r * ((z * T(0.0000330443517815412585) + T(0.0138874219549358243)) * z + T(0.5))};
-    }
+    // One statement, because each spends some of the budget for constant evaluation.
+    return {nearest.power,
+            sizeof(T) == 4 ? z * T(0.09998005439) + T(1)
+                           : (z * T(0.000991770140613409232) + T(0.111108177243203542)) * z + T(1),
+            r * (sizeof(T) == 4 ? z * T(0.008323391249) + T(0.5)
+                                : (z * T(0.0000330443517815412585) + T(0.0138874219549358243)) * z + T(0.5))};
 }
 
 }  // namespace NETBAKE_TARGET
