@@ -1,4 +1,5 @@
-# netbake_add_model, which docs/cmake.md describes.
+# netbake_add_model, which docs/cmake.md describes: finds a tool that runs on the host, and adds a build step in which
+# that tool bakes a header.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 
@@ -7,19 +8,22 @@ set(NETBAKE_TOOL "" CACHE FILEPATH "A netbake program for netbake_add_model to r
 # A build of its own gives the tool the host's compiler and full optimisation, whatever the parent's flags are.
 function(_netbake_build_tool source folder)
     set(options -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
-        "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" "-DCMAKE_PREFIX_PATH=")
-    set(environment CFLAGS CXXFLAGS LDFLAGS)
+        "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}")
+    set(hidden_variables CFLAGS CXXFLAGS LDFLAGS)
     if(CMAKE_CROSSCOMPILING)
-        list(APPEND environment CC CXX CMAKE_TOOLCHAIN_FILE)
+        list(APPEND hidden_variables CC CXX CMAKE_TOOLCHAIN_FILE)
+        list(APPEND options "-DCMAKE_PREFIX_PATH=")
     else()
+        # ExternalProject turns each | back into a semicolon, which here would split the option.
         list(JOIN CMAKE_PREFIX_PATH "|" prefixes)
-        string(APPEND options "${prefixes}")
+        list(APPEND options "-DCMAKE_PREFIX_PATH=${prefixes}")
         if(CMAKE_CXX_COMPILER)
             list(APPEND options "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}")
         endif()
     endif()
-    list(TRANSFORM environment PREPEND --unset=)
-    set(cmake ${CMAKE_COMMAND} -E env ${environment} ${CMAKE_COMMAND})
+    list(TRANSFORM hidden_variables PREPEND --unset= OUTPUT_VARIABLE unset_options)
+    set(cmake ${CMAKE_COMMAND} -E env ${unset_options} ${CMAKE_COMMAND})
+    # With a single configuration the tool's path is known in advance.
     string(REPLACE " Multi-Config" "" generator "${CMAKE_GENERATOR}")
     cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 
@@ -55,6 +59,33 @@ function(_netbake_choose_tool)
     endif()
 endfunction()
 
+# Sets `result` to the absolute paths of the files that the tool will read because of these options.
+function(_netbake_files_in_options result options)
+    # "--data=FILE" is one item of the list and "--data;FILE" is two, so a match may itself be a list.
+    string(REGEX MATCHALL "--(data|validation|init)[=;][^;]+" words "${options}")
+    list(FILTER words EXCLUDE REGEX "^--[a-z]+$")
+    list(TRANSFORM words REPLACE "^--[a-z]+=" "")
+    set(files "")
+    foreach(file IN LISTS words)
+        cmake_path(ABSOLUTE_PATH file NORMALIZE)
+        list(APPEND files "${file}")
+    endforeach()
+    set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Lets the target, and whatever links it, include the header from this folder.
+function(_netbake_expose_header target folder header)
+    get_target_property(type ${target} TYPE)
+    set(scope PUBLIC)
+    if(type STREQUAL "INTERFACE_LIBRARY")
+        set(scope INTERFACE)
+    endif()
+    target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
+    if(NOT header MATCHES "\\.h$")
+        target_compile_features(${target} ${scope} cxx_std_17)
+    endif()
+endfunction()
+
 function(netbake_add_model target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;TABLE;HEADER;NAME;PRECISION;TOLERANCE;DATA" "OPTIONS")
     if(NOT TARGET ${target})
@@ -72,6 +103,7 @@ function(netbake_add_model target)
         message(FATAL_ERROR "netbake_add_model: give either MODEL, with DATA or without, or TABLE.")
     endif()
 
+    # Exactly one of the two is set.
     set(input "${arg_MODEL}${arg_TABLE}")
     cmake_path(ABSOLUTE_PATH input NORMALIZE)
     set(inputs "${input}")
@@ -86,13 +118,8 @@ function(netbake_add_model target)
             list(APPEND options ${option} "${arg_${keyword}}")
         endif()
     endforeach()
-    string(REGEX MATCHALL "--(data|validation|init)[=;][^;]+" file_options "${arg_OPTIONS}")
-    list(FILTER file_options EXCLUDE REGEX "^--[a-z]+$")
-    list(TRANSFORM file_options REPLACE "^--[a-z]+=" "")
-    foreach(file IN LISTS file_options)
-        cmake_path(ABSOLUTE_PATH file NORMALIZE)
-        list(APPEND inputs "${file}")
-    endforeach()
+    _netbake_files_in_options(option_files "${arg_OPTIONS}")
+    list(APPEND inputs ${option_files})
 
     if(NOT DEFINED arg_HEADER)
         cmake_path(GET input STEM LAST_ONLY arg_HEADER)
@@ -106,6 +133,7 @@ function(netbake_add_model target)
     set(header "${folder}/${arg_HEADER}")
     cmake_path(GET header PARENT_PATH header_folder)
 
+    # The depfile adds the side files of ONNX models, which are known only once the model has been read.
     _netbake_choose_tool()
     add_custom_command(OUTPUT "${header}"
         COMMAND ${CMAKE_COMMAND} -E make_directory "${header_folder}"
@@ -119,14 +147,5 @@ function(netbake_add_model target)
         VERBATIM)
     add_custom_target(${step} DEPENDS "${header}")
     add_dependencies(${target} ${step})
-
-    get_target_property(type ${target} TYPE)
-    set(scope PUBLIC)
-    if(type STREQUAL "INTERFACE_LIBRARY")
-        set(scope INTERFACE)
-    endif()
-    target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
-    if(NOT arg_HEADER MATCHES "\\.h$")
-        target_compile_features(${target} ${scope} cxx_std_17)
-    endif()
+    _netbake_expose_header(${target} "${folder}" "${arg_HEADER}")
 endfunction()

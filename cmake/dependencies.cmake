@@ -9,6 +9,7 @@ function(_netbake_fail_when_linked target)
     target_link_libraries(${target} INTERFACE "$<BUILD_INTERFACE:${ARGN}>")
 endfunction()
 
+# Gives the target the headers of Boost.Hana.
 function(_netbake_use_boost target)
     # Hana is only headers, so the host's copy serves any target.
     find_path(NETBAKE_HANA_INCLUDE_DIR boost/hana.hpp
@@ -29,12 +30,14 @@ endfunction()
 function(_netbake_find_generator_dependencies result)
     add_library(netbake::dependencies INTERFACE IMPORTED)
     set(missing "")
+    # The generator needs C++ and an operating system; "Generic" is CMake's name for bare metal.
     if(NOT CMAKE_CXX_COMPILER_LOADED OR CMAKE_SYSTEM_NAME STREQUAL "Generic")
         set(missing hosted_CXX)
     else()
         # Protobuf's own package, where there is one, knows that it needs Abseil; CMake's module does not.
         set(CMAKE_FIND_PACKAGE_PREFER_CONFIG ON)
         foreach(package IN ITEMS fmt ZLIB Threads Protobuf ONNX ${ARGN})
+            # ONNX's package fails outright, even when it is optional, if Protobuf is missing.
             if(NOT (package STREQUAL "ONNX" AND "Protobuf" IN_LIST missing))
                 find_package(${package} QUIET)
             endif()

@@ -1,3 +1,4 @@
+# What find_package(netbake) runs: it defines the installed targets and netbake_add_model.
 if(CMAKE_VERSION VERSION_LESS 3.22)
     set(netbake_FOUND FALSE)
     set(netbake_NOT_FOUND_MESSAGE "netbake needs CMake 3.22 or later.")

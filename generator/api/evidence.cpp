@@ -53,11 +53,15 @@ std::vector<split_errors> evaluate_splits(const model& named, const row_function
     return errors;
 }
 
-fact_list record_beside(const std::string& approximation, fact_list record, std::span<const split_errors> measured) {
+fact_list record_beside(const save_options& asked, fact_list record, std::span<const split_errors> measured) {
+    const std::string approximation = name_of_approximation(asked);
     if (approximation.empty()) return record;
+
+    // Rounding to float seldom shows in a record's four digits, so the model's figures need no warning beside it.
+    const bool needs_warning = asked.integers || asked.tolerance;
     for (auto& [name, value] : record) {
         const bool states_error = std::ranges::find(names_of_errors, name) != names_of_errors.end();
-        if (states_error) value += fmt::format(", by the exact model and not by {}", approximation);
+        if (states_error && needs_warning) value += fmt::format(", by the exact model and not by {}", approximation);
     }
     for (const auto& [split, errors] : measured) {
         const std::string value = fmt::format("{}, by {}", describe_errors(errors), approximation);

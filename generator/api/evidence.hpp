@@ -39,8 +39,8 @@ std::vector<evaluated_rows> splits_of(const evidence& known);
 std::vector<split_errors> evaluate_splits(const model& named, const row_function& compute,
                                           std::span<evaluated_rows> splits);
 
-/// A model's record of training, as it should read beside some approximation of the model, such as "the int8 code".
-/// The errors that were measured on that code replace the model's, and every figure says whose it is.
-fact_list record_beside(const std::string& approximation, fact_list record, std::span<const split_errors> measured);
+/// A model's record of training, as it should read beside the code that was asked for. Where that code is less exact
+/// than the model, the errors that were measured on it replace the model's, and the figures say whose they are.
+fact_list record_beside(const save_options& asked, fact_list record, std::span<const split_errors> measured);
 
 }  // namespace netbake::generator

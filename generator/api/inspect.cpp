@@ -28,7 +28,7 @@ inspection inspect(const model& known, const inspect_options& options) {
         found.errors = measure_errors(named, compute(data.inputs), all_rows(data));
         found.faults = measure_fault_tolerance(named, all_rows(data));
     }
-    found.summary.training = record_beside(found.computed_by, source.training, {});
+    found.summary.training = record_beside(asked, source.training, {});
     return found;
 }
 

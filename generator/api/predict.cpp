@@ -1,7 +1,8 @@
-/// `api::predict` and `api::write_predictions`: choosing the program to run, and running it.
+/// The API's three ways to predict: choosing the program to run, and running it.
 
 #include <filesystem>
-#include <iterator>
+#include <limits>
+#include <string_view>
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@
 #include "predictions.hpp"
 #include "support/option_names.hpp"
 #include "support/text.hpp"
+#include "table/input_stream.hpp"
 
 namespace netbake::generator::api {
 namespace {
@@ -48,6 +50,18 @@ row_function function_asked_for(const model& known, const predict_options& optio
     return as_its_header(known.inside().source, asked);
 }
 
+/// The table to predict for stands in for the rows that calibrate integers, if they are needed.
+row_function function_for_table(const model& known, const table& rows, const predict_options& options) {
+    std::vector<double> stand_in;
+    const bool can_be_read_twice = rows.text || (rows.path != "-" && fs::is_regular_file(rows.path));
+    if (lacks_calibration(known, options) && can_be_read_twice) {
+        tell(options.on_note,
+             "the model has no training ranges, so the integers are calibrated on " + rows.path.string());
+        stand_in = inputs_in(rows, known, options);
+    }
+    return function_asked_for(known, options, stand_in);
+}
+
 /// Predictions that are appended to their own table would be read back without end.
 void check_is_no_input(std::FILE* out, std::span<const fs::path> inputs) {
     struct stat output{};
@@ -78,22 +92,37 @@ std::vector<double> predict(const model& known, std::span<const double> inputs, 
     return function_asked_for(known, options, stand_in)(inputs);
 }
 
+std::vector<double> predict_table(const model& known, const table& rows, const predict_options& options) {
+    const row_function compute = function_for_table(known, rows, options);
+    const std::size_t width = known.summary().output_count;
+    tables::input_stream stream(known.inside().source, source_of(rows), choice_of(options.columns));
+    std::vector<double> outputs;
+    tables::input_block block;
+    while (stream.read(block)) {
+        const std::vector<double> computed = block.values.empty() ? std::vector<double>{} : compute(block.values);
+        const double* next_row = computed.data();
+        for (const bool is_complete : block.is_complete) {
+            if (is_complete) {
+                outputs.insert(outputs.end(), next_row, next_row + width);
+                next_row += width;
+            } else {
+                outputs.insert(outputs.end(), width, std::numeric_limits<double>::quiet_NaN());
+            }
+        }
+    }
+    tell_all(options.on_note, stream.notes("NaN"));
+    return outputs;
+}
+
 void write_predictions(const model& known, const table& rows, std::FILE* out, text_format format,
                        const predict_options& options) {
     check_is_no_input(out, files_of(known));
     check_is_no_input(out, files_of({&rows, if_given(options.data)}));
 
-    std::vector<double> stand_in;
-    const bool can_be_read_twice = rows.text || (rows.path != "-" && fs::is_regular_file(rows.path));
-    if (lacks_calibration(known, options) && can_be_read_twice) {
-        tell(options.on_note,
-             "the model has no training ranges, so the integers are calibrated on " + rows.path.string());
-        stand_in = inputs_in(rows, known, options);
-    }
     const prediction_options how{
         .columns = choice_of(options.columns),
         .format = format == text_format::json ? prediction_format::json : prediction_format::csv,
-        .compute = function_asked_for(known, options, stand_in)};
+        .compute = function_for_table(known, rows, options)};
     tell_all(options.on_note, generator::write_predictions(known.inside().source, source_of(rows), out, how));
 }
 

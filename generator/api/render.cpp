@@ -140,7 +140,7 @@ private:
         stated_ = measure_as_asked();
         result_.errors = stated_.errors;
         result_.summary = summarise(named_);
-        result_.summary.training = record_beside(result_.computed_by, source_.training, stated_.errors);
+        result_.summary.training = record_beside(options_, source_.training, stated_.errors);
 
         // A missing figure compares as less than any number.
         deviation& largest = result_.largest_deviation;
@@ -174,7 +174,7 @@ private:
         const header_code& code = headers_.at(*written_in);
         for (const std::string& line : code.compiled.accuracy) result_.notes.push_back(about(output, line));
         model described = source_;
-        described.training = record_beside(result_.computed_by, source_.training, code.measured.errors);
+        described.training = record_beside(options_, source_.training, code.measured.errors);
         return write_header(described, code.compiled, identity);
     }
 

@@ -173,7 +173,7 @@ private:
     training_result finish(generator::model trained, fact_list outcome) const {
         save_result saved =
             write_outputs_or_rescue(trained, options_.output.files, checked_.saving, known_, callbacks_.on_note);
-        outcome = record_beside(saved.computed_by, std::move(outcome), {});
+        outcome = record_beside(checked_.saving, std::move(outcome), {});
         return {std::move(saved), wrap(std::move(trained), checked_.saving.origin), std::move(outcome)};
     }
 

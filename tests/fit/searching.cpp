@@ -3,7 +3,6 @@
 
 #include "model/layer_stack.hpp"
 #include "model_file/json_writer.hpp"
-#include "report/report.hpp"
 #include "search/search.hpp"
 #include "support/failure.hpp"
 
@@ -55,8 +54,6 @@ TEST_CASE("a search fits the table, whatever the threads and the test rows") {
     const search_result result = search(data, {.training = {.threads = 1}});
     CHECK(result.candidates.size() > 3);
     CHECK(result.errors.back().errors.outputs[0].rmse < 20);
-    CHECK(report_page(result.trained, "wave", precision::f32, {"wave.csv", &data, nullptr, nullptr, &result})
-              .find("Error against cost") != std::string::npos);
 
     for (const std::size_t row : result.split.test) data.inputs[row] = data.targets[row] = 1e6;
     const search_result again = search(data, {.training = {.threads = 3}});

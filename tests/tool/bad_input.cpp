@@ -1,11 +1,18 @@
+/// Every kind of mistake on the command line gets one clear message, and leaves the files as they were.
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include "tool/session.hpp"
 
 using namespace netbake::testing;
 
 TEST_CASE("bad input gets one message, a failing status, and changes no file") {
     const session user;
-    user.succeed("netbake train pump.csv --epochs 2 -o m.json -o m.hpp; head -c 900 m.json > cut.json");
-    user.succeed("ln -s pump.csv alias.json");
+    user.succeed("netbake train pump.csv --epochs 2 -o m.json -o m.hpp -o m.onnx; head -c 900 m.json > cut.json");
+    user.succeed("ln -s pump.csv alias.json; ln -s m.json link.hpp");
     user.write("ragged.csv", "a,b,c\n1,2,3\n4,5\n6,7,8\n");
     const auto write_model = [&](const std::string& name, std::string_view weights) {
         user.write(name, fmt::format(R"({{"format": "netbake", "version": 1, "layers": [
@@ -16,6 +23,7 @@ TEST_CASE("bad input gets one message, a failing status, and changes no file") {
     write_model("nan.json", "1, NaN");
     write_model("huge.json", "1, 1e300");
 
+    // Each command, with a part of its message.
     const std::string train = "netbake train pump.csv -o m.json -o new.hpp ";
     const std::pair<std::string, std::string_view> cases[] = {
         {"netbake train absent.csv -o m.json", "absent.csv"},
@@ -30,12 +38,20 @@ TEST_CASE("bad input gets one message, a failing status, and changes no file") {
         {"netbake generate m.json -o m.hpp --precision f16", "--precision"},
         {"ulimit -f 8; netbake generate m.json -o new.json -o m.hpp", "m.hpp: cannot be written"},
         {"netbake generate m.json -o ./m.json", "it would replace the input m.json"},
-        {train + "--init m.json", "it would replace the input m.json"},
+        {"netbake train pump.csv --init m.onnx -o m.onnx", "it would replace the input m.onnx"},
+        {"netbake train pump.csv --init m.json -o link.hpp", "it would replace the input m.json"},
         {"netbake errsurf - -o pump.csv < pump.csv", "it would replace the input -"},
         {"netbake predict m.json pump.csv >> pump.csv", "standard output goes to the input pump.csv"},
         {"netbake train - --validation - -o m.json < pump.csv", "only once"},
         {"netbake generate m.json -o m.onnx --precision int8", "is for headers"},
-        {train + "--epochs 3 > /dev/full", "standard output"},
+        {"netbake generate m.json -o m.onnx --plain", "--plain is for headers"},
+        {"netbake generate m.json -o m.hpp --plain --trainable", "cannot go with --plain"},
+        {"netbake generate m.json -o m.hpp --calls predict,bach", "must be predict, batch"},
+        {"netbake generate m.json -o m.hpp --calls hessian", "hessian, which this version of netbake lacks"},
+        {"netbake generate m.json -o m.hpp --tolerance 0", "--tolerance"},
+        {"netbake predict m.json pump.csv --precision f32 --data pump.csv", "--data calibrates integers"},
+        {"netbake predict m.json pump.csv >&-", "Bad file descriptor"},
+        {"netbake inspect m.json >&-", "standard output cannot be written"},
         {"netbake predict m.json pump.csv > /dev/full", "No space left"},
         {"netbake inspect m.json > /dev/full", "No space left"},
         {train + "-o m.txt", "m.txt: the name of an output must end in"},
@@ -47,6 +63,7 @@ TEST_CASE("bad input gets one message, a failing status, and changes no file") {
         {train + "--hidden 5,,5", "--hidden"},
         {train + "--algorithm sgd", "must be online, trainbp"},
         {train + "--activation softmax", "only the last layer"},
+        {train + "--hidden auto --epochs 5", "--epochs cannot go with --hidden auto"},
         {train + "--set lr=0.1", "trainlm has no parameter"},
         {train + "--split 80,20,20", "add up to 100"},
         {train + "--restarts 0", "--restarts"},

@@ -1,3 +1,5 @@
+/// The commands in ordinary use: from a table to a header, going on from a model, stopping early, and the help.
+
 #include <cmath>
 
 #include "tool/session.hpp"
@@ -17,9 +19,16 @@ int main() {
     std::FILE* const table = std::fopen("table.csv", "r");
     if (!m::self_test() || std::fscanf(table, "%*[^\n]") != 0) return 1;
     std::puts("y");
-    for (float x[m::input_count + 1], y[1];; std::printf("%.9g\n", y[0])) {
-        for (float& cell : x) if (std::fscanf(table, "%f,", &cell) != 1) return 0;
-        m::predict(x, y);
+    while (true) {
+        m::scalar row[m::input_count + 1];
+        for (m::scalar& cell : row) {
+            double number = 0;
+            if (std::fscanf(table, "%lf,", &number) != 1) return 0;
+            cell = static_cast<m::scalar>(number);
+        }
+        m::scalar y[1];
+        m::predict(row, y);
+        std::printf("%.9g\n", y[0]);
     }
 })";
 
@@ -30,6 +39,7 @@ std::string check_header_agrees_with_predict(const session& user, const std::str
     const command_result program = compile_and_run(user, predicting_program, "-std=c++17 -O1");
     INFO(program.err);
     REQUIRE(program.succeeded());
+    // The validation rows are as many as the test rows.
     CHECK(expected.size() == printed_figure(printed, "training", 0) + 2 * printed_figure(printed, "test", 0));
     CHECK(std::ranges::equal(numbers_in(program.out), expected,
                              [&](double a, double b) { return std::abs(a - b) < tolerance; }));
@@ -45,9 +55,9 @@ TEST_CASE("a table becomes a header that predicts as the tool does") {
     for (const char* part : {"pressure_kpa", "regress", "3-10-1", "trainlm"}) check_says(printed, part);
     CHECK(printed_figure(printed, "test", 1) < 1);
 
-    const std::string header = user.read("m.hpp");
-    user.succeed("netbake generate m.json -o m.hpp -o copy.json");
-    CHECK(user.read("m.hpp") == header);
+    // The saved model gives the same header, but for the stamp, which names the table or the model file.
+    user.succeed("mv m.hpp trained.hpp; netbake generate m.json --data table.csv -o m.hpp -o copy.json");
+    user.succeed("diff <(grep -v -e table.csv -e CRC trained.hpp) <(grep -v -e m.json -e CRC m.hpp) >&2");
     CHECK(user.read("copy.json") == user.read("m.json"));
 }
 
@@ -63,6 +73,38 @@ TEST_CASE("an input far from zero costs the float header no accuracy") {
     for (int row = 0; row <= 64; ++row) table += fmt::format("{},{}\n", 736787 + row / 8.0, std::sin(row / 16.0));
     user.write("table.csv", table);
     CHECK(printed_figure(check_header_agrees_with_predict(user, "--hidden 4 --epochs 50", 1e-5), "test", 1) < 0.01);
+}
+
+TEST_CASE("inputs that a float cannot tell apart make every output double, unless float is asked for") {
+    const session user;
+    std::string table = "unix_time,level\n";
+    for (int row = 0; row < 100; ++row) table += fmt::format("{},{}\n", 1.7e9 + row / 2.0, std::sin(row / 16.0));
+    user.write("table.csv", table);
+    const std::string options = "--hidden 4 --epochs 50 --restarts 2 ";
+    check_header_agrees_with_predict(user, options, 1e-6);
+    CHECK(nlohmann::json::parse(user.read("m.json"))["precision"] == "f64");
+
+    const std::string train = "netbake train table.csv " + options;
+    check_says(user.succeed(train + "-o chosen.onnx").err, "a float cannot tell this model's inputs apart");
+    user.succeed(train + "--precision f64 -o asked.onnx; cmp chosen.onnx asked.onnx");
+
+    const auto in_float = user.results_of(train + "--precision f32 -o m.hpp");
+    CHECK(in_float["deviation"]["on_data"] > 0.5);
+    CHECK(in_float["errors"]["test"]["targets"][0]["rmse"] > 0.3);
+}
+
+TEST_CASE("--calls and --plain choose what a header holds") {
+    const session user;
+    user.succeed("netbake train pump.csv --epochs 3 --restarts 1 -o m.json -o few.hpp --calls predict,in_range");
+    check_says(user.read("few.hpp"), "in_range(");
+    for (const char* call : {"predict_batch(", "jacobian(", "self_test("})
+        CHECK_FALSE(contains(user.read("few.hpp"), call));
+
+    user.succeed(
+        "netbake generate m.json --plain -o plain.h; netbake generate m.json --plain --calls self_test -o more.h");
+    CHECK(std::ranges::count(user.read("plain.h"), '\n') < 150);
+    CHECK_FALSE(contains(user.read("plain.h"), "self_test"));
+    check_says(user.read("more.h"), "more_self_test(");
 }
 
 TEST_CASE("predict and inspect work in the user's units") {
@@ -83,7 +125,11 @@ TEST_CASE("predict and inspect work in the user's units") {
 TEST_CASE("text targets are classified, and constant columns do no harm") {
     const session user;
     std::string table = "x,ambient,size\n";
-    for (int row = 0; row < 90; ++row) table += fmt::format("{},1e300,{}\n", row + row / 30 * 10, "SML"[row / 30]);
+    for (int row = 0; row < 90; ++row) {
+        const int group = row / 30;
+        const int x = row + 10 * group;  // leaves a gap between the groups
+        table += fmt::format("{},1e300,{}\n", x, "SML"[group]);
+    }
     user.write("sizes.csv", table);
     const std::string printed = user.succeed("netbake train sizes.csv -o m.json").out;
     for (const char* part : {"classify", "cross-entropy"}) check_says(printed, part);
@@ -99,7 +145,7 @@ TEST_CASE("several targets are named in a list, where a comma in brackets belong
     CHECK(predicted.at(5) == Approx(-1));
 }
 
-TEST_CASE("--init keeps the weights and scaling, and goes on from them") {
+TEST_CASE("--init keeps the weights and scaling, and goes on from them, in place too") {
     const session user;
     const std::string first =
         user.succeed("netbake train pump.csv --hidden 3 --epochs 3 --scale standard -o a.json").out;
@@ -108,6 +154,9 @@ TEST_CASE("--init keeps the weights and scaling, and goes on from them") {
     const std::string second = user.succeed("netbake train pump.csv --init a.json --epochs 20 -o c.json").out;
     check_says(second, "1 run\n");
     CHECK(printed_figure(second, "training", 1) < printed_figure(first, "training", 1));
+
+    user.succeed("netbake train pump.csv --init a.json --epochs 20 -o a.json");
+    CHECK(user.read("a.json") == user.read("c.json"));
 }
 
 TEST_CASE("a softmax model without names takes the table's labels and steps down the cross-entropy") {
@@ -148,17 +197,10 @@ TEST_CASE("the progress bar appears on a terminal only") {
     check_says(user.succeed("script -qec '" + train + "' /dev/null").out, "\r[");
 }
 
-TEST_CASE("a reader that leaves early costs neither the model nor an error message") {
-    const session user;
-    const std::string closed_pipe = "exec 3> >(true); wait $!; ";
-    user.succeed(closed_pipe + "netbake train pump.csv --epochs 5 -o m.json >&3; test -s m.json");
-    CHECK(user.shell(closed_pipe + "netbake predict m.json pump.csv >&3").err.empty());
-}
-
 TEST_CASE("there is a version, and help with an example for each command") {
     const session user;
-    CHECK(user.succeed("netbake --version").out.starts_with("netbake 0."));
-    for (const std::string command : {"train", "predict", "generate", "inspect"}) {
+    CHECK(user.succeed("netbake --version").out.starts_with("netbake 0.2."));
+    for (const std::string command : {"train", "predict", "generate", "inspect", "errsurf"}) {
         check_says(user.succeed("netbake --help").out, command);
         check_says(user.succeed("netbake " + command + " --help").out, "Example:\n  netbake " + command);
     }

@@ -1,5 +1,13 @@
+/// The manual stays true: its C++ compiles, and its links lead to a file and to a heading in it.
+
+#include <cctype>
+#include <cstddef>
+#include <filesystem>
+#include <sstream>
+#include <string>
+#include <vector>
+
 #include "formats.hpp"
-#include "support/read_file.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"
 
@@ -16,13 +24,30 @@ std::vector<fs::path> pages() {
 
 /// What stands between each opening and the closing after it.
 std::vector<std::string> parts_of(const fs::path& page, std::string_view opening, std::string_view closing) {
-    const std::string text = netbake::generator::read_file(page, std::size_t{1} << 20);
+    const std::string text = read_text(page);
     std::vector<std::string> parts;
-    for (std::size_t at = 0; (at = text.find(opening, at)) != text.npos;) {
-        at += opening.size();
-        parts.push_back(text.substr(at, text.find(closing, at) - at));
+    std::size_t found = text.find(opening);
+    while (found != text.npos) {
+        const std::size_t start = found + opening.size();
+        parts.push_back(text.substr(start, text.find(closing, start) - start));
+        found = text.find(opening, start);
     }
     return parts;
+}
+
+/// What follows # in a link to a heading, by GitHub's rule: lower case, hyphens for spaces, and no other punctuation.
+std::string anchor_of(std::string_view heading) {
+    std::string anchor;
+    for (const char c : heading) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (c == ' ') anchor += '-';
+        if (std::isalnum(byte) != 0 || c == '-' || c == '_') anchor += static_cast<char>(std::tolower(byte));
+    }
+    return anchor;
+}
+
+bool has_heading(const fs::path& page, const std::string& anchor) {
+    return std::ranges::count(parts_of(page, "# ", "\n"), anchor, anchor_of) > 0;
 }
 
 }  // namespace
@@ -34,14 +59,17 @@ TEST_CASE("the C++ in the documentation compiles") {
         netbake::generator::save({with_random_layers(netbake::generator::graph(4), {{2}})}, user / imported);
 
     // Each page gets a namespace, and its includes go first.
-    std::string includes = "#include <netbake/netbake.hpp>\n#include <vector>\n", code;
+    std::string includes = "#include <netbake/netbake.hpp>\n#include <vector>\n";
+    std::string code;
     std::size_t samples = 0;
     for (const fs::path& page : pages()) {
         code += fmt::format("namespace page{} {{\nusing namespace netbake;\n", code.size());
         for (const std::string& sample : parts_of(page, "```cpp\n", "```")) {
             std::istringstream lines(sample);
-            for (std::string line; std::getline(lines, line);)
-                (line.starts_with("#include") ? includes : code) += line + '\n';
+            for (std::string line; std::getline(lines, line);) {
+                std::string& destination = line.starts_with("#include") ? includes : code;
+                destination += line + '\n';
+            }
             ++samples;
         }
         code += "}\n";
@@ -55,11 +83,16 @@ TEST_CASE("the C++ in the documentation compiles") {
     CHECK(result.succeeded());
 }
 
-TEST_CASE("links in the documentation lead to files") {
+TEST_CASE("links in the documentation lead to files and headings") {
     for (const fs::path& page : pages()) {
         for (const std::string& link : parts_of(page, "](", ")")) {
             INFO(page.string(), ": ", link);
-            CHECK((link.starts_with("http") || fs::exists(page.parent_path() / link.substr(0, link.find('#')))));
+            const bool is_lambda_in_code = contains(link, " ");
+            if (is_lambda_in_code || link.starts_with("http")) continue;
+            const std::size_t hash = link.find('#');
+            const fs::path file = hash == 0 ? page : page.parent_path() / link.substr(0, hash);
+            CHECK(fs::exists(file));
+            if (hash != link.npos && fs::exists(file)) CHECK(has_heading(file, link.substr(hash + 1)));
         }
     }
 }

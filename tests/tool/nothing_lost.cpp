@@ -1,27 +1,39 @@
+/// Nothing that a user has is lost: old model files, a model that has just been trained, or a file being replaced.
+
 #include <csignal>
+#include <sstream>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "tool/session.hpp"
 
 using namespace netbake::testing;
+
+namespace {
+
+std::vector<std::string> cells_of(std::string csv) {
+    std::ranges::replace(csv, ',', ' ');
+    std::istringstream text(csv);
+    std::vector<std::string> cells;
+    for (std::string cell; text >> cell;) cells.push_back(cell);
+    return cells;
+}
+
+}  // namespace
 
 TEST_CASE("version 1 model files load, and give the outputs that they always gave") {
     const session user;
     user.succeed("cp " + shell_word(NETBAKE_SOURCE_DIR "/tests/formats/version_1") + "/* .");
     for (const std::string kind : {"layers", "regression", "classifier", "steps", "f64"}) {
         INFO(kind);
-        const auto cells_of = [](std::string csv) {
-            std::ranges::replace(csv, ',', ' ');
-            std::istringstream text(csv);
-            std::vector<std::string> cells;
-            for (std::string cell; text >> cell;) cells.push_back(cell);
-            return cells;
-        };
         const auto got = cells_of(user.succeed(fmt::format("netbake predict {0}.json {0}.csv", kind)).out);
         const auto expected = cells_of(user.read(kind + ".expected.csv"));
         REQUIRE(got.size() == expected.size());
         for (std::size_t i = 0; i < got.size(); ++i) {
-            if (got[i] != expected[i])
-                CHECK(std::stod(got[i]) == doctest::Approx(std::stod(expected[i])).epsilon(1e-12));
+            // Names and labels must be the same text, but a number may differ in its last digits.
+            if (got[i] == expected[i]) continue;
+            CHECK(std::stod(got[i]) == doctest::Approx(std::stod(expected[i])).epsilon(1e-12));
         }
     }
     user.succeed("netbake generate f64.json -o needs_double.hpp");
@@ -44,6 +56,30 @@ TEST_CASE("a trained model outlives an output that fails") {
         CHECK(user.read(each.second) == user.read("expected.json"));
         CHECK(user.read("m.h") == "old");
     }
+}
+
+TEST_CASE("train saves the same files whatever becomes of its standard streams") {
+    const session user;
+    const std::string train = "netbake train pump.csv --epochs 3 --restarts 1 -o m.json -o m.h ";
+    user.succeed(train + "; mkdir expected; mv m.json m.h expected");
+    const std::string closed_pipe = "exec 3> >(true); wait $!; ";
+    const std::pair<std::string, int> commands_and_statuses[] = {
+        {train + ">&-", 0},
+        {train + "2>&-", 0},
+        {train + "<&- >&- 2>&-", 0},
+        {train + "--json >&-", 0},
+        {closed_pipe + train + ">&3 2>&3", 0},
+        {train + "2> /dev/full", 0},
+        {train + "> /dev/full", 1},
+        {train + "--json > /dev/full", 1},
+    };
+    for (const auto& each : commands_and_statuses) {
+        INFO(each.first);
+        CHECK(user.shell(each.first).status == each.second);
+        user.succeed("cmp m.json expected/m.json && cmp m.h expected/m.h && rm m.json m.h");
+    }
+    check_says(user.shell(train + "> /dev/full").err, "standard output cannot be written: No space left");
+    CHECK(user.shell(closed_pipe + "netbake predict m.json pump.csv >&3").err.empty());
 }
 
 TEST_CASE("a kill leaves the old file") {

@@ -1,40 +1,19 @@
-#include <cmath>
+/// Reports: their parts, their agreement with the terminal, awkward names and sizes, and fault tolerance.
 
-#include <nlohmann/json.hpp>
+#include <cstddef>
+#include <string>
+#include <vector>
 
-#include "report/diagrams.hpp"
-#include "report/faults.hpp"
-#include "tool/session.hpp"
+#include "measure/faults.hpp"
+#include "report/confusion_matrix.hpp"
+#include "report/markup.hpp"
+#include "report/network_diagram.hpp"
+#include "tool/picture_checks.hpp"
 
 using namespace netbake;
 using namespace netbake::generator;
 using namespace netbake::testing;
 using doctest::Approx;
-
-namespace {
-
-/// The file draws only finite numbers, runs nothing and fetches nothing.
-std::string read_picture(const session& user, const std::string& name) {
-    std::string text = user.read(name);
-    for (const char* part :
-         {"<script", "<img", "src=", "href=", "url(", "nan ", "nan\"", "inf ", "inf\"", ">nan", ">inf"}) {
-        INFO(name, " holds ", std::string(part));
-        CHECK_FALSE(contains(text, part));
-    }
-    return text;
-}
-
-/// The numbers that follow some words, up to the next word.
-std::vector<double> numbers_after(const std::string& text, const std::string& words) {
-    REQUIRE(contains(text, words));
-    return numbers_in('\n' + text.substr(text.rfind(words) + words.size()));
-}
-
-/// y = 2 logsig(0) + 3 logsig(0), whatever the input.
-constexpr std::string_view constant_model = R"({"format": "netbake", "version": 1, "layers": [
-    {"weights": [[0], [0]], "bias": [0, 0], "activation": "logsig"}, {"weights": [[2, 3]], "activation": "linear"}]})";
-
-}  // namespace
 
 TEST_CASE("a report has every part, agrees with the terminal, and depends on neither the run nor the threads") {
     const session user;
@@ -57,6 +36,15 @@ TEST_CASE("a report has every part, agrees with the terminal, and depends on nei
     CHECK_FALSE(contains(user.read("bare.html"), "Residuals"));
     CHECK_FALSE(contains(read_picture(user, "c.html"), "Error against epoch"));
     check_says(user.read("c.html"), "RMSE on 400 rows");
+}
+
+TEST_CASE("the report of a search plots its candidates in place of the epochs") {
+    const session user;
+    user.succeed("head -40 pump.csv > few.csv; netbake train few.csv --hidden auto --time 0.5 -o r.html -o r.svg");
+    const std::string picture = read_picture(user, "r.svg");
+    check_says(picture, "Error against cost");
+    CHECK(contains(read_picture(user, "r.html"), picture));
+    CHECK_FALSE(contains(user.read("r.html"), "Error against epoch"));
 }
 
 TEST_CASE("names stay text") {
@@ -98,14 +86,17 @@ TEST_CASE("one row, a constant target and an exact fit can be drawn") {
 
 TEST_CASE("a confusion matrix has a row for each actual label, and pools the labels past its limit") {
     for (const std::size_t count : {3U, 50U}) {
-        model classifier{graph(count), {}, {{"kind"}}};
-        for (std::size_t i = 0; i < count; ++i) classifier.outputs[0].categories.push_back(fmt::format("k{}", i));
-        predicted_rows split;
-        split.rows.count = 7;
-        split.rows.targets = split.outputs = std::vector<double>(7 * count);
-        for (std::size_t row = 0; row < 7; ++row)
-            split.rows.targets[row * count + count - 1] = split.outputs[row * count] = 1;
-        const std::string svg = draw_confusion(classifier, split).svg();
+        std::vector<std::string> labels(count);
+        for (std::size_t i = 0; i < count; ++i) labels[i] = fmt::format("k{}", i);
+
+        // Seven rows of the last label are all taken for the first.
+        evaluated_rows split{
+            .count = 7, .targets = std::vector<double>(7 * count), .outputs = std::vector<double>(7 * count)};
+        for (std::size_t row = 0; row < split.count; ++row) {
+            split.targets[row * count + count - 1] = 1;
+            split.outputs[row * count] = 1;
+        }
+        const std::string svg = draw_confusion(labels, split).svg();
         CHECK(svg.find(">7<") > svg.find(">k1<"));  // a row's counts come before its label
         CHECK(svg.find(">7<") < svg.find(fmt::format(">k{}<", count - 1)));
         CHECK(contains(svg, "(31 others)") == (count == 50));
@@ -128,86 +119,18 @@ TEST_CASE("inspect knocks out each hidden neuron, and noise stays within its sha
 }
 
 TEST_CASE("faults and the diagram follow a graph that is no chain") {
+    // The output, 10 * 1 + 100 * 2, reads the first layer. The two layers between lead nowhere.
     model branched{graph(1)};
     branched.network.append(dense_op{{1, 2}, {}}, 2);
     branched.network.append(dense_op{{5, 5}, {}}, 1);
     branched.network.append(dense_op{{7}, {}}, 1);
     branched.network.nodes.push_back({dense_op{{10, 100}, {}}, {1}, 1});
-    const double input = 1, target = 210;
+    const double input = 1;
+    const double target = 210;
     const fault_tolerance faults = measure_fault_tolerance(branched, {&input, &target, 1});
     REQUIRE(faults.knockouts.size() == 3);
     CHECK(faults.knockouts[0].errors == std::vector{10.0});
     CHECK(faults.knockouts[1].errors == std::vector{200.0});
     CHECK(faults.knockouts[2].errors == std::vector{0.0});
     check_says(draw_network(branched).svg(), "feeds a later layer");
-}
-
-TEST_CASE("errsurf reproduces its trace") {
-    const auto trace = nlohmann::json::parse(read_text(NETBAKE_SOURCE_DIR "/tests/traces/errsurf.json"));
-    const session user;
-    std::string table = "p,t\n";
-    for (std::size_t i = 0; i < trace["inputs"].size(); ++i)
-        table += fmt::format("{},{}\n", trace["inputs"][i].dump(), trace["targets"][i].dump());
-    user.write("t.csv", table);
-    user.succeed("netbake errsurf t.csv --x-range -3,3 --y-range -4,4 --points 13,9 -o s.csv -o s.svg -o s.html");
-    CHECK(contains(read_picture(user, "s.html"), read_picture(user, "s.svg")));
-    check_says(user.read("s.svg"), trace["activation"].get<std::string>());
-
-    std::vector<double> expected;
-    for (std::size_t row = 0; row < 9; ++row) {
-        for (std::size_t column = 0; column < 13; ++column) {
-            for (const auto* const value :
-                 {&trace["weight_values"][column], &trace["bias_values"][row], &trace["sse"][row][column]})
-                expected.push_back(value->get<double>());
-        }
-    }
-    const double tolerance = trace["tolerance"];
-    CHECK(std::ranges::equal(numbers_in(user.read("s.csv")), expected, [&](double found, double wanted) {
-        return std::abs(found - wanted) <= tolerance * std::max(1.0, std::abs(wanted));
-    }));
-}
-
-TEST_CASE("a path ends in the minimum, and any two weights of a model can vary") {
-    const session user;
-    user.write("t.csv", "x,y\n-1,-1\n0,2\n1,5\n");
-    for (const std::string how : {"--path", "--algorithm trainlm --start 9,-9"}) {
-        const std::string printed = user.succeed("netbake errsurf t.csv -o s.svg " + how).out;
-        CHECK(numbers_after(printed, "to weight").at(0) == Approx(3).epsilon(1e-3));
-        CHECK(numbers_after(printed, ", bias").at(0) == Approx(2).epsilon(1e-3));
-        check_says(read_picture(user, "s.svg"), ">path<");
-    }
-    user.succeed("netbake errsurf t.csv --algorithm traingd --set lr=50 -o s.svg");
-    check_says(read_picture(user, "s.svg"), "outside these ranges");
-
-    user.write("m.json", constant_model);
-    user.succeed(
-        "netbake errsurf t.csv --model m.json --weights w2.1.2,b1.1 --x-range 0,2 --y-range 0,99 --points 2 -o s.csv");
-    const std::vector<double> expected{0, 0, 21, 2, 0, 18, 0, 99, 18, 2, 99, 21};
-    CHECK(std::ranges::equal(numbers_in(user.read("s.csv")), expected,
-                             [](double a, double b) { return a == Approx(b); }));
-}
-
-TEST_CASE("errsurf refuses what it cannot draw") {
-    const session user;
-    user.write("m.json", constant_model);
-    user.write("t.csv", "x,y\n-1,-1\n0,2\n");
-    user.write("huge.csv", "x,y\n0,1e300\n1,1e300\n");
-    const std::pair<std::string, std::string_view> cases[] = {
-        {"pump.csv", "one input and one target"},
-        {"t.csv -o t.csv", "would replace the input"},
-        {"t.csv -o s.png", "must be .svg, .html or .csv"},
-        {"t.csv --x-range 2,2", "--x-range"},
-        {"huge.csv", "too narrow to draw"},
-        {"t.csv --points 1", "--points"},
-        {"t.csv --model m.json --weights w1.3.1,b1.1", "the neuron of w1.3.1"},
-        {"t.csv --model m.json --weights w1.1.1,b2.1", "layer 2 has no biases"},
-        {"t.csv --model m.json --weights b1.1,b1.1", "twice"},
-        {"t.csv --model m.json --weights ,1", "names no weight"},
-    };
-    for (const auto& [arguments, message] : cases) {
-        const command_result result = user.shell("netbake errsurf -o s.svg " + arguments);
-        CHECK(result.status == 1);
-        check_says(result.err, message);
-        CHECK_FALSE(std::filesystem::exists(user / "s.svg"));
-    }
 }

@@ -1,4 +1,10 @@
+/// The tool follows the reference traces in tests/traces, which give the weights after each classic trainer's run.
+
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <string>
+#include <vector>
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -15,6 +21,7 @@ using nlohmann::json;
 
 namespace {
 
+/// CSV with the columns x0, x1, ... and then y0, y1, ...
 std::string table_of(const json& inputs, const json& targets) {
     std::vector<std::string> names;
     names.reserve(inputs[0].size() + targets[0].size());
@@ -37,6 +44,7 @@ model starting_model(const json& trace) {
     return {to_graph(stack)};
 }
 
+/// Trains on the rows as they are, from start.json to end.json.
 std::string command_for(const json& run) {
     std::string command = "netbake train rows.csv -o end.json --split 100,0,0 --scale none --init start.json";
     command += " --algorithm " + run["algorithm"].get<std::string>();
@@ -49,7 +57,8 @@ void check_weights(const session& user, const std::vector<double>& weights, doub
     const auto agrees = [&](double found, double expected) {
         return std::abs(found - expected) <= tolerance * std::max(1.0, std::abs(expected));
     };
-    CHECK(std::ranges::equal(to_layer_stack(load_model(user / "end.json").network).parameters, weights, agrees));
+    const layer_stack trained = to_layer_stack(load_model(user / "end.json").network);
+    CHECK(std::ranges::equal(trained.parameters, weights, agrees));
 }
 
 }  // namespace

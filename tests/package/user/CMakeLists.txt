@@ -10,6 +10,7 @@ if(GIT_URL)
 elseif(SUBDIRECTORY)
     add_subdirectory(${SUBDIRECTORY} netbake)
 else()
+    # Projects that were written for the first version must keep working.
     find_package(netbake 0.1 REQUIRED)
 endif()
 
@@ -19,6 +20,8 @@ target_link_libraries(headers PRIVATE netbake::netbake)
 if(WITH_GENERATOR)
     add_executable(round_trip round_trip.cpp)
     target_link_libraries(round_trip PRIVATE netbake::generator)
+    add_executable(run_time run_time.cpp)
+    target_link_libraries(run_time PRIVATE netbake::generator)
 endif()
 
 if(WITH_MODELS)

@@ -1,3 +1,5 @@
+/* Uses two headers that netbake_add_model bakes: one from an ONNX file, and one trained from a table. */
+
 #include "baked/policy.h"
 #include "pump.h"
 

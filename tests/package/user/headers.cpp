@@ -1,3 +1,5 @@
+/// Uses the header-only library, which must need nothing built.
+
 #include <netbake/netbake.hpp>
 
 using line = netbake::network<float, netbake::input<1>, netbake::dense<1>>;

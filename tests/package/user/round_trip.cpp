@@ -1,3 +1,5 @@
+/// Writes a typed network and reads it back, through netbake::generator.
+
 #include <netbake/generator.hpp>
 #include <netbake/netbake.hpp>
 

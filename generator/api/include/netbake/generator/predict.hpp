@@ -24,9 +24,13 @@ struct predict_options {
 /// for each of its cases, all 0 but for one 1, and a classifier gives a value for each label.
 std::vector<double> predict(const model& known, std::span<const double> inputs, const predict_options& options = {});
 
+/// Finds the model's inputs among the table's columns, and gives a row of outputs for each of its rows. They are NaN
+/// for a row that lacks an input.
+std::vector<double> predict_table(const model& known, const table& rows, const predict_options& options = {});
+
 enum class text_format { csv, json };
 
-/// Finds the model's inputs among the table's columns, and writes a row for each of its rows, in constant memory.
+/// As `predict_table`, but it prints as it goes, so the table may be of any length.
 void write_predictions(const model& known, const table& rows, std::FILE* out, text_format format = text_format::csv,
                        const predict_options& options = {});
 
