@@ -1,5 +1,6 @@
 // Training walks downhill on the error surface. Three features of that landscape decide where it ends.
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <string_view>
@@ -23,17 +24,23 @@ std::array<double, Count> steps(double first, double step) {
     return values;
 }
 
+char shade_of(double error) {
+    constexpr std::string_view shades = " .:-=+*#%@";
+    constexpr double lowest_error = 0.29;  // about the bottom of this surface
+    constexpr double shades_per_unit = 6;
+    const double level = std::clamp((error - lowest_error) * shades_per_unit, 0.0, double{shades.size() - 1});
+    return shades[static_cast<std::size_t>(level)];
+}
+
 void draw_surface() {
     const auto weights = steps<65>(-2, 0.125);
     const auto biases = steps<13>(3, -0.5);
     const auto surface = errsurf(samples, weights, biases, logsig{});
 
-    constexpr std::string_view shades = " .:-=+*#%@";
     std::puts("bias   summed squared error: the more ink, the higher");
     for (std::size_t row = 0; row < biases.size(); ++row) {
         std::printf("%4.1f |", biases[row]);
-        for (const double error : surface[row])
-            std::putchar(shades[static_cast<std::size_t>(std::clamp((error - 0.29) * 6, 0.0, 9.0))]);
+        for (const double error : surface[row]) std::putchar(shade_of(error));
         std::puts("|");
     }
     std::puts("     -2               0               2               4               6  weight\n");

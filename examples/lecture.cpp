@@ -1,5 +1,6 @@
 // Back-propagation by hand, as a lecture works it on the board, and then on a whole curve.
 
+#include <algorithm>
 #include <cmath>
 
 #include "lesson.hpp"
@@ -84,8 +85,9 @@ void whole_curve() {
     const auto fit = train(start, samples, online{.lr = rate}, {.epochs = 1000}, on_epoch(watch));
 
     std::puts("\n    x  target  network");
-    for (const double x : {0.0, 0.5, 1.0, 2.0, 3.0, 3.95})
+    for (const double x : {0.0, 0.5, 1.0, 2.0, 3.0, 3.95}) {
         std::printf("%5.2f  %6.3f  %7.3f\n", x, tent(x), fit.net({x})[0]);
+    }
     conclude(
         "Eight weights follow the tent to about 0.04, and round off its peak.",
         std::abs(last.e_rme - 0.042689) < 1e-6 && std::abs(last.e_max - 0.112352) < 1e-6 && fit.net({1})[0] < 0.95);

@@ -11,6 +11,8 @@ namespace {
 
 double truth(double x) { return std::sin(3 * x); }
 
+constexpr double noise_width = 0.6;  // of uniform noise, whose RMS is its width over the root of 12
+
 struct errors {
     double seen;
     double unseen;
@@ -20,7 +22,10 @@ struct errors {
 
 int main() {
     std::mt19937 random(1);  // the standard fixes its numbers, so every machine sees the same noise
-    const auto measured = [&](double x) { return truth(x) + 0.6 * (static_cast<double>(random()) / 0x1p32 - 0.5); };
+    const auto measured = [&](double x) {
+        const double from_0_to_1 = static_cast<double>(random()) / 0x1p32;
+        return truth(x) + noise_width * (from_0_to_1 - 0.5);
+    };
     const auto training = samples_of<25>(measured, -1, 1);
     const auto validation = samples_of<12>(measured, -0.95, 0.95);
     const auto unseen = samples_of<200>(measured, -1, 1);
@@ -33,7 +38,8 @@ int main() {
     const stop_rules rules{.epochs = 100};
     const auto large = fitnet<1, 12>::random(1);  // 37 weights for 25 samples
 
-    std::printf("The noise alone has an RMS of %.3f.\n\n%-28s   seen  unseen\n", 0.6 / std::sqrt(12), "RMS error");
+    std::printf("The noise alone has an RMS of %.3f.\n\n%-28s   seen  unseen\n", noise_width / std::sqrt(12),
+                "RMS error");
     const errors too_few = judge("1 hidden neuron", train(fitnet<1, 1>::random(1), training, trainlm{}, rules));
     const errors enough = judge("3 hidden neurons", train(fitnet<1, 3>::random(1), training, trainlm{}, rules));
     const errors too_many = judge("12 hidden neurons", train(large, training, trainlm{}, rules));

@@ -1,11 +1,14 @@
 // Every trainer, with its default parameters, from the same 30 starts to the same error.
 // The two problems follow MathWorks' "Choose a Multilayer Neural Network Training Function"; the samples are our own.
 
+#include <algorithm>
 #include <bit>
 #include <chrono>
 #include <cmath>
 #include <numbers>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "lesson.hpp"
 
@@ -48,8 +51,8 @@ score run(const problem<Network>& task) {
         if (fit.stopped_by == stop_reason::goal) ++result.finished;
         result.epochs += static_cast<double>(fit.epochs) / starts;
     }
-    result.milliseconds =
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count() / starts;
+    const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - began;
+    result.milliseconds = elapsed.count() / starts;
     return result;
 }
 

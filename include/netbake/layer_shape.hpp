@@ -1,5 +1,7 @@
 #pragma once
 
+/// The shape of a layer as a plain value, which typed networks, the trainers and the generator all share.
+
 #include <cstddef>
 #include <span>
 

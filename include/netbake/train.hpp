@@ -39,6 +39,10 @@ struct assessment {
 
 namespace detail {
 
+/// One of the types in trainers.hpp.
+template <class Trainer>
+concept is_trainer = requires { Trainer::defaults; };
+
 template <class Network, class Trainer>
 constexpr bool trainer_suits() noexcept {
     constexpr bool suits = !(method<Trainer>::squared_errors_only && ends_in_softmax<Network>);
@@ -87,7 +91,7 @@ template <typed_network Network, class Samples, class Trainer = trainlm, class..
 [[nodiscard]] constexpr auto train(const Network& net, const Samples& samples, const Trainer& trainer = {},
                                    const stop_rules& rules = {}, Options... options) {
     static_assert(
-        requires { Trainer::defaults; },
+        detail::is_trainer<Trainer>,
         "netbake: the third argument of train is a trainer, such as trainlm{}. The stopping rules follow it.");
     training_result<Network, Trainer> fit{{}, net, trainer, rules};
     if constexpr (detail::samples_match<Network, Samples>() && detail::trainer_suits<Network, Trainer>()) {
@@ -122,7 +126,7 @@ template <typed_network Network, class Samples, class... Options>
 
         const auto find_gradient = [&]<class V>(V, typename Network::scalar* workspace) {
             auto problem = detail::typed_objective<V, Network>(given, {}, workspace);
-            result.error = problem.gradient(net.parameters.data(), measure, result.gradient.data());
+            result.error = problem.error_and_gradient(net.parameters.data(), measure, result.gradient.data());
         };
         // Any trainer's workspace would do, and that of `online` has no matrix.
         detail::with_workspace<Network, online>(find_gradient, options...);

@@ -1,6 +1,10 @@
 #pragma once
 
-/// The trainers as values: their parameters and default stopping rules. The algorithms are in training/.
+/// The trainers as values, and what training reports. The algorithms are in training/.
+///
+/// A trainer is an aggregate of its parameters, with a static `name` and `defaults` for the stopping rules. A rule that
+/// its `defaults` leave unset is one that it does not have. The names and values are those of MATLAB's toolbox wherever
+/// that has the trainer. docs/trainers.md explains each parameter.
 
 #include <cstddef>
 #include <cstdint>
@@ -14,7 +18,7 @@ struct stop_rules {
     std::optional<std::size_t> epochs{};
     std::optional<double> goal{};           ///< the error that is small enough
     std::optional<double> min_grad{};       ///< the gradient norm that is small enough
-    std::optional<std::size_t> max_fail{};  ///< epochs in a row that may be worse on the validation samples
+    std::optional<std::size_t> max_fail{};  ///< epochs after the best that may be worse on the validation samples
 };
 
 /// Why training ended. docs/trainers.md gives each condition exactly.
@@ -174,22 +178,22 @@ struct epoch_report {
     std::size_t epoch = 0;
     double error = 0;
     std::optional<double> validation_error{};
-    bool is_best = false;
+    bool is_best = false;  ///< so far
 
     // The rest belong to particular trainers, and are zero for the others.
-    double gradient_norm = 0;
-    double lr = 0;
-    double lambda = 0;
-    double mu = 0;
-    double alpha = 0;
-    double beta = 0;
-    double gamma = 0;
-    double e_rme = 0;
-    double e_max = 0;
-    bool rejected = false;
-    bool indefinite = false;
-    std::size_t capped = 0;
-    std::size_t mu_increases = 0;
+    double gradient_norm = 0;      ///< all but online and adam
+    double lr = 0;                 ///< the gradient-descent trainers: the rate of the next step
+    double lambda = 0;             ///< trainscg: the damping
+    double mu = 0;                 ///< trainlm and trainbr: the damping
+    double alpha = 0;              ///< trainbr: the weight of the squared parameters in its cost
+    double beta = 0;               ///< trainbr: the weight of the squared errors in its cost
+    double gamma = 0;              ///< trainbr: the effective number of parameters
+    double e_rme = 0;              ///< online: the root mean square of the epoch's sample errors
+    double e_max = 0;              ///< online: the largest of them
+    bool rejected = false;         ///< trainscg and the adaptive rates: the epoch's step was not taken
+    bool indefinite = false;       ///< trainscg: the curvature was not positive
+    std::size_t capped = 0;        ///< trainrp: how many step sizes were cut to deltamax
+    std::size_t mu_increases = 0;  ///< trainlm and trainbr: how many trial steps failed in the epoch
 };
 
 /// How training ended.

@@ -1,8 +1,13 @@
+// What GCC and Clang make of the library: their limits on constants, their messages and their machine code.
+
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
 #include <array>
 #include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "support/shell.hpp"
 
@@ -23,7 +28,8 @@ std::string flags(std::string_view more) { return fmt::format("-std=c++20 {} {}"
 
 std::string first_error(const std::string& diagnostics) {
     const std::size_t start = diagnostics.find("error:");
-    return start == diagnostics.npos ? "" : diagnostics.substr(start, diagnostics.find('\n', start) - start);
+    if (start == diagnostics.npos) return "";
+    return diagnostics.substr(start, diagnostics.find('\n', start) - start);
 }
 
 }  // namespace

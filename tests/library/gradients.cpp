@@ -1,4 +1,12 @@
+// Every form of back-propagation agrees with finite differences of a plain forward pass in long double.
+
 #include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <vector>
 
 #include "library/problems.hpp"
 
@@ -21,18 +29,37 @@ long double exact_error(const exact_values& parameters, std::span<const typename
     return sum / static_cast<long double>(samples.size());
 }
 
+/// The gradient of `exact_error`, by central differences.
 template <class Network>
 exact_values finite_differences(const Network& net, std::span<const typename Network::sample> samples) {
     constexpr long double step = 1e-6L;
-    exact_values gradient, parameters = widened(net.parameters);
+    exact_values parameters = widened(net.parameters);
+    exact_values gradient;
     for (long double& value : parameters) {
-        const long double kept = std::exchange(value, value + step);
+        const long double kept = value;
+        value = kept + step;
         const long double above = exact_error<Network>(parameters, samples);
         value = kept - step;
-        gradient.push_back((above - exact_error<Network>(parameters, samples)) / (2 * step));
+        const long double below = exact_error<Network>(parameters, samples);
+        gradient.push_back((above - below) / (2 * step));
         value = kept;
     }
     return gradient;
+}
+
+/// For each output, its derivatives by the parameters, by forward differences.
+template <class Network>
+std::vector<exact_values> exact_jacobian(const exact_values& parameters, const exact_values& x) {
+    constexpr long double step = 1e-9L;
+    const exact_values y = exact_outputs(Network::layers, parameters, x);
+    std::vector<exact_values> rows(y.size());
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+        exact_values moved = parameters;
+        moved[i] += step;
+        const exact_values moved_y = exact_outputs(Network::layers, moved, x);
+        for (std::size_t k = 0; k < y.size(); ++k) rows[k].push_back((moved_y[k] - y[k]) / step);
+    }
+    return rows;
 }
 
 template <class T>
@@ -78,8 +105,9 @@ TEST_CASE_TEMPLATE("an online epoch is `learn` on each sample in turn", Network,
     const auto samples = random_samples<Network>(9);
     Network stepped = Network::random(3);
     const Network trained = train(stepped, samples, online{.lr = 0.05}, {.epochs = 2}).net;
-    for (std::size_t k = 0; k < 2 * samples.size(); ++k)
+    for (std::size_t k = 0; k < 2 * samples.size(); ++k) {
         learn(stepped, samples[k % samples.size()], typename Network::scalar(0.05));
+    }
     CHECK(distance(trained.parameters, stepped.parameters) < (sizeof(typename Network::scalar) == 4 ? 1e-5 : 1e-13));
 }
 
@@ -90,25 +118,25 @@ TEST_CASE_TEMPLATE("a trainlm step solves the normal equations of the Jacobian",
                    sigmoids<double>, network<double, input<3>, dense<2>>) {
     const Network net = Network::random(3);
     const auto samples = random_samples<Network>(141);
-    double mu = 0;
-    const Network stepped = train(net, samples, trainlm{.mu = 1, .performance = performance::sse}, {.epochs = 1},
-                                  on_epoch([&](const epoch_report& state) { mu = state.mu * 10; }))
-                                .net;
-    exact_values w = widened(net.parameters), residual(w.size());
-    for (std::size_t i = 0; i < w.size(); ++i) residual[i] = mu * (stepped.parameters[i] - w[i]);
-    for (const auto& sample : samples) {
-        const exact_values y = exact_outputs(Network::layers, w, widened(sample.input));
-        std::vector<exact_values> slopes;
-        for (long double& weight : w) {
-            weight += 1e-9L;
-            slopes.push_back(exact_outputs(Network::layers, w, widened(sample.input)));
-            weight -= 1e-9L;
-        }
+    const trainlm trainer{.mu = 1, .performance = performance::sse};
+    double mu = 0;  // of the step that was taken, after which the report's has already been lowered
+    const auto note_mu = [&](const epoch_report& report) { mu = report.mu / trainer.mu_dec; };
+    const Network stepped = train(net, samples, trainer, {.epochs = 1}, on_epoch(note_mu)).net;
+
+    const exact_values w = widened(net.parameters);
+    exact_values step(w.size());
+    for (std::size_t i = 0; i < w.size(); ++i) step[i] = stepped.parameters[i] - w[i];
+
+    // The equations are mu * step + J^T (J * step - e) = 0.
+    exact_values residual(w.size());
+    for (std::size_t i = 0; i < w.size(); ++i) residual[i] = mu * step[i];
+    for (const auto& [x, target] : samples) {
+        const exact_values y = exact_outputs(Network::layers, w, widened(x));
+        const std::vector<exact_values> jacobian_rows = exact_jacobian<Network>(w, widened(x));
         for (std::size_t k = 0; k < y.size(); ++k) {
-            long double miss = y[k] - sample.target[k];
-            for (std::size_t i = 0; i < w.size(); ++i)
-                miss += (slopes[i][k] - y[k]) * 1e9L * (stepped.parameters[i] - w[i]);
-            for (std::size_t i = 0; i < w.size(); ++i) residual[i] += (slopes[i][k] - y[k]) * 1e9L * miss;
+            const exact_values& row = jacobian_rows[k];
+            const long double miss = std::inner_product(row.begin(), row.end(), step.begin(), y[k] - target[k]);
+            for (std::size_t i = 0; i < w.size(); ++i) residual[i] += row[i] * miss;
         }
     }
     CHECK(distance(residual, exact_values(w.size())) < 1e-5);

@@ -2,8 +2,12 @@
 
 /// Networks and samples that several of the library's tests share.
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <netbake/netbake.hpp>
 #include <random>
+#include <span>
 #include <vector>
 
 namespace netbake::testing {
@@ -24,7 +28,8 @@ std::vector<typename Network::sample> random_samples(std::size_t count) {
         for (auto& value : x) value = draw(random);
         if constexpr (classifies<Network>) {
             static_assert(Network::output_count <= Network::input_count);
-            target[static_cast<std::size_t>(std::max_element(x.begin(), x.begin() + target.size()) - x.begin())] = 1;
+            const auto label = std::max_element(x.begin(), x.begin() + target.size()) - x.begin();
+            target[static_cast<std::size_t>(label)] = 1;
         } else {
             for (auto& value : target) value = draw(random);
         }
@@ -37,7 +42,7 @@ constexpr double distance(const auto& a, const auto& b) {
     double largest = 0;
     for (std::size_t i = 0; i < a.size(); ++i) {
         const auto gap = static_cast<double>(a[i] < b[i] ? b[i] - a[i] : a[i] - b[i]);
-        if (gap != gap) return gap;
+        if (gap != gap) return gap;  // std::isnan is not constexpr
         largest = std::max(largest, gap);
     }
     return largest;

@@ -1,19 +1,21 @@
+// The toolbox's shapes, delta rules, error surface and scaling. Most of it is checked by the compiler.
+
 #include <doctest/doctest.h>
 
-#include <fstream>
+#include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
+#include <span>
+#include <vector>
 
 #include "library/problems.hpp"
+#include "library/trace_files.hpp"
 
 using namespace netbake;
 using namespace netbake::testing;
 using nlohmann::json;
 
 namespace {
-
-json read_trace(const std::string& name) {
-    return json::parse(std::ifstream(NETBAKE_SOURCE_DIR "/tests/traces/" + name + ".json"));
-}
 
 template <std::size_t Size>
 std::array<double, Size> numbers(const json& list) {
@@ -27,9 +29,11 @@ static_assert(distance(fitnet<1, 1>{{1, 0, 2, 3}}({0.5}), std::array{2 * 0.46211
 static_assert(distance(patternnet<1, 1, 3>{{0, 0, 0, 0, 0, 1000, 1001, 1002}}({0}),
                        std::array{0.090031, 0.244728, 0.665241}) < 1e-6);
 
+// The activations by themselves
 static_assert(purelin{}(-3.0) == -3 && logsig{}(0.0) == 0.5);
 static_assert(distance(std::array{tansig{}(1.0), bipolar{}(1.0)}, std::array{0.761594, 0.462117}) < 1e-6);
 
+// The delta rules, for an output layer and then a hidden one
 constexpr std::array outputs{0.5, 0.25};
 constexpr std::array next_delta{1.0, 10.0, 100.0};
 static_assert(deltalin(outputs, {2, 4}) == std::array{2.0, 4.0});
@@ -39,10 +43,12 @@ static_assert(deltatan(std::array{0.5F}, {2}) == std::array{1.5F});
 static_assert(deltalin(outputs, next_delta, {1, 2, 3, 4, 5, 6}) == std::array{531.0, 642.0});
 static_assert(deltatan(outputs, next_delta, {1, 2, 3, 4, 5, 6}) == std::array{531 * 0.75, 642 * 0.9375});
 
+// errsurf
 constexpr std::array<sample<double, 1, 1>, 2> line{{{{0}, {1}}, {{1}, {3}}}};
 static_assert(errsurf(line, std::array{0.0, 1.0, 2.0}, std::array{0.0, 1.0}, purelin{}) ==
               std::array{std::array{10.0, 5.0, 2.0}, std::array{4.0, 1.0, 0.0}});
 
+// mapminmax, with an input far from zero, a constant input and a constant target
 using reading = sample<double, 2, 2>;
 constexpr std::array<reading, 3> readings{
     {{{736795, 101325}, {100, 7}}, {{736787, 101325}, {228, 7}}, {{736789, 101325}, {132, 7}}}};

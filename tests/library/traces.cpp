@@ -1,20 +1,26 @@
+// The classic trainers follow the recorded runs in tests/traces, state by state.
+
 #include <doctest/doctest.h>
 
-#include <fstream>
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <map>
 #include <netbake/netbake.hpp>
 #include <nlohmann/json.hpp>
+#include <span>
+#include <string>
 #include <vector>
 
+#include "library/trace_files.hpp"
+
 using namespace netbake;
+using netbake::testing::read_trace;
 using nlohmann::json;
 
 namespace {
 
-json read_trace(const std::string& name) {
-    return json::parse(std::ifstream(NETBAKE_SOURCE_DIR "/tests/traces/" + name + ".json"));
-}
-
+/// The tolerance is relative for numbers above 1, and absolute for the others.
 template <class Values>
 void check_close(const Values& got, const json& expected, double tolerance) {
     REQUIRE(got.size() == expected.size());
@@ -34,25 +40,38 @@ auto samples_of(const json& inputs, const json& targets) {
     return samples;
 }
 
+/// Sets the parameter from the run's, if the trainer has one of that name.
 #define TAKE(parameter) \
-    if constexpr (requires { trainer.parameter; }) params.at(#parameter).get_to(trainer.parameter);
+    if constexpr (requires { trainer.parameter; }) params.at(#parameter).get_to(trainer.parameter)
 
 template <class Trainer>
 Trainer trainer_from(const json& params) {
     Trainer trainer;
-    // clang-format off
-    TAKE(lr) TAKE(mc) TAKE(lr_inc) TAKE(lr_dec) TAKE(max_perf_inc) TAKE(delta0) TAKE(delt_inc) TAKE(delt_dec)
-    TAKE(deltamax) TAKE(sigma) TAKE(lambda) TAKE(mu) TAKE(mu_dec) TAKE(mu_inc) TAKE(mu_max)
+    TAKE(lr);
+    TAKE(mc);
+    TAKE(lr_inc);
+    TAKE(lr_dec);
+    TAKE(max_perf_inc);
+    TAKE(delta0);
+    TAKE(delt_inc);
+    TAKE(delt_dec);
+    TAKE(deltamax);
+    TAKE(sigma);
+    TAKE(lambda);
+    TAKE(mu);
+    TAKE(mu_dec);
+    TAKE(mu_inc);
+    TAKE(mu_max);
     if constexpr (requires { trainer.performance; }) {
         if (params["performance"] == "sse") trainer.performance = performance::sse;
     }
-    // clang-format on
     if constexpr (requires { trainer.criterion; }) {
         if (params["criterion"] == "e_max") trainer.criterion = criterion::e_max;
     }
     return trainer;
 }
 
+/// A report's figures, under the names that a trace gives them.
 std::map<std::string, double> figures_of(const epoch_report& r) {
     return {{"error", r.error},
             {"validation_error", r.validation_error.value_or(0)},
@@ -70,6 +89,7 @@ std::map<std::string, double> figures_of(const epoch_report& r) {
             {"mu_increases", r.mu_increases}};
 }
 
+/// Compares each of the trace's lists with the reports from state `first` on.
 void check_history(const std::vector<epoch_report>& history, const json& expected, std::size_t first,
                    double tolerance) {
     for (const auto& [name, values] : expected.items()) {
@@ -92,8 +112,10 @@ bool check_run(const json& trace, const json& run) {
     if (!run["use_validation"].get<bool>()) validation.clear();
     Network start;
     trace["initial_weights"].get_to(start.parameters);
-    const stop_rules rules{params["epochs"].get<std::size_t>(), params["goal"].get<double>(),
-                           params.value("min_grad", 0.0), params.value("max_fail", 0U)};
+    const stop_rules rules{.epochs = params["epochs"].get<std::size_t>(),
+                           .goal = params["goal"].get<double>(),
+                           .min_grad = params.value("min_grad", 0.0),
+                           .max_fail = params.value("max_fail", 0U)};
 
     std::vector<epoch_report> history;
     Network last;
@@ -103,7 +125,7 @@ bool check_run(const json& trace, const json& run) {
                                last = net;
                            }));
 
-    const std::array reasons{"goal", "epochs", "min_grad", "mu_max", "validation"};
+    const std::array reasons{"goal", "epochs", "min_grad", "mu_max", "validation"};  // in stop_reason's order
     CHECK(run["stop"] == reasons.at(static_cast<std::size_t>(fit.stopped_by)));
     CHECK(run["epochs_run"] == fit.epochs);
     CHECK(run["returned_epoch"] == fit.chosen_epoch);
@@ -141,8 +163,9 @@ void check_trace(const json& trace) {
     Network net;
     trace["initial_weights"].get_to(net.parameters);
     const auto samples = samples_of<Network>(trace["inputs"], trace["targets"]);
-    for (std::size_t q = 0; q < samples.size(); ++q)
+    for (std::size_t q = 0; q < samples.size(); ++q) {
         check_close(net(samples[q].input), trace["at_start"]["outputs"][q], 1e-14);
+    }
     const auto start = assess(net, samples);
     CHECK(start.error == doctest::Approx(trace["at_start"]["mse"].get<double>()).epsilon(1e-13));
     check_close(start.gradient, trace["at_start"]["mse_gradient"], 1e-13);

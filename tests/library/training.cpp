@@ -1,15 +1,22 @@
+// Training as a whole: at compile time and at run time, off the heap, and on input that it must refuse.
+
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
 #include <new>
+#include <span>
+#include <vector>
 
 #include "library/problems.hpp"
 
 using namespace netbake;
 using namespace netbake::testing;
 
+// The tests count allocations.
 // Every form that is released by the plain or the aligned delete is replaced, so AddressSanitizer sees matching pairs.
 static std::size_t allocations = 0;
 
@@ -47,10 +54,12 @@ constexpr gate start = gate::random(1);
 
 using classifier = network<double, input<3>, dense<4, tansig>, dense<3, softmax>>;
 
+/// How many samples the network gives the wrong label.
 std::size_t mistakes(const classifier& net, std::span<const classifier::sample> samples) {
     return static_cast<std::size_t>(std::ranges::count_if(samples, [&](const classifier::sample& s) {
         const auto y = net(s.input);
-        return s.target[static_cast<std::size_t>(std::ranges::max_element(y) - y.begin())] != 1;
+        const auto label = static_cast<std::size_t>(std::ranges::max_element(y) - y.begin());
+        return s.target[label] != 1;
     }));
 }
 
@@ -93,6 +102,8 @@ TEST_CASE("no call of the library allocates") {
     CHECK(states == 4);
     CHECK(error == doctest::Approx(fit.error));
     CHECK(y.back() == doctest::Approx(fit.net({0, 0})[0]));
+
+    // The count would have shown an allocation.
     operator delete(operator new(1));
     CHECK(allocations > after);
 }
@@ -167,13 +178,15 @@ TEST_CASE_TEMPLATE("a softmax output learns to classify", Trainer, trainlm, adam
 TEST_CASE("adam follows its formula") {
     const adam trainer{.lr = 0.01, .beta1 = 0.8, .beta2 = 0.95, .epsilon = 1e-3, .weight_decay = 0.1};
     gate expected = start;
-    std::array<double, gate::parameter_count> mean{}, square{};
+    std::array<double, gate::parameter_count> mean{};
+    std::array<double, gate::parameter_count> square{};
     for (int step = 1; step <= 10; ++step) {
         const auto g = assess(expected, xor_table).gradient;
         for (std::size_t i = 0; i < g.size(); ++i) {
             mean[i] = 0.8 * mean[i] + 0.2 * g[i];
             square[i] = 0.95 * square[i] + 0.05 * g[i] * g[i];
-            const double m = mean[i] / (1 - std::pow(0.8, step)), v = square[i] / (1 - std::pow(0.95, step));
+            const double m = mean[i] / (1 - std::pow(0.8, step));
+            const double v = square[i] / (1 - std::pow(0.95, step));
             expected.parameters[i] -= 0.01 * (m / (std::sqrt(v) + 1e-3) + 0.1 * expected.parameters[i]);
         }
     }

@@ -1,219 +1,223 @@
 #pragma once
 
-#include <span>
+/// Forward and backward passes for a block of samples at once.
+///
+/// Each input and each neuron has a column with one value for every sample of the block. Vectors run down the columns,
+/// so no lane is idle however narrow the layers are. The calls come in this order: `take`, `forward`, `loss`, and then
+/// `add_descent` if the gradient is wanted. In all of them, w is the whole network's parameters.
 
-#include "../activations.hpp"
+#include <span>
+#include <type_traits>
+#include <utility>
+
 #include "../kernels/columns/softmax.hpp"
 #include "../kernels/columns/transpose.hpp"
+#include "placed_layer.hpp"
 #include "products.hpp"
+#include "samples.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// Replaces the net inputs in some columns by their activations, and stores the slopes if asked.
-template <class T>
-using column_activation = void (*)(T* values, T* slopes, size_t length, size_t columns, size_t stride) noexcept;
-
-template <class V, class Formula, class T = lane<V>>
-constexpr void activate_column(T* values, T* slopes, size_t length, size_t columns, size_t stride) noexcept {
-    for (size_t start = 0; columns-- > 0; start += stride) {
-        for (size_t r = start; r < start + length; r += lanes_in<V>) {
-            const V s = load<V>(values + r), a = Formula{}.value(s);
-            store(values + r, a);
-            if (slopes != nullptr) store(slopes + r, Formula{}.slope(s, a));
-        }
-    }
-}
-
-/// Where a layer's numbers are: among the parameters, and as columns of a block.
-template <class T>
-struct placed_layer : layer_shape {
-    column_activation<T> activate = nullptr;
-    size_t parameters = 0;  ///< offset of its first weight
-    size_t neuron = 0;      ///< how many neurons the earlier layers have
-    size_t input = 0;       ///< first column of its inputs, which a column of ones follows
-
-    constexpr size_t output() const noexcept { return input + inputs + 1; }
-    constexpr size_t factors() const noexcept { return inputs + (has_bias ? 1 : 0); }
-};
-
-/// `activation_of(kind)` gives the column_activation, so that a typed network compiles only the formulas it uses.
-template <class T, class ActivationOf>
-constexpr void place_layers(std::span<const layer_shape> shapes, ActivationOf activation_of,
-                            placed_layer<T>* placed) noexcept {
-    placed_layer<T> next{};
-    for (const layer_shape shape : shapes) {
-        *placed++ = {shape, activation_of(shape.function), next.parameters, next.neuron, next.input};
-        next.parameters += shape.parameter_count();
-        next.neuron += shape.neurons;
-        next.input += shape.inputs + 1;
-    }
-}
-
-constexpr size_t count_neurons(std::span<const layer_shape> layers) noexcept {
-    size_t count = 0;
-    for (const layer_shape layer : layers) count += layer.neurons;
-    return count;
-}
-
-/// Forward and backward passes for a block of samples, with each vector across samples.
+/// The caller sets `layers`, `depth` and `values`, which points to `scratch_size` numbers aligned for V.
 template <class V, class T = lane<V>>
 struct block_pass {
-    static constexpr size_t lanes = lanes_in<V>, capacity = 16 * lanes;
-    /// One vector more than the capacity, or columns would crowd into a few sets of the cache.
+    static constexpr size_t lanes = lanes_in<V>;
+    /// The most samples in a block. At 16 vectors, a column is at most 1 KiB, so a small layer stays in the first
+    /// cache.
+    static constexpr size_t capacity = 16 * lanes;
+    /// From one column to the next. It is one vector more than needed, or columns would crowd into a few cache sets.
     static constexpr size_t stride = capacity + (lanes == 1 ? 0 : lanes);
 
     const placed_layer<T>* layers;
     size_t depth;
     const placed_layer<T>& last = layers[depth - 1];
-    size_t neurons = last.neuron + last.neurons;
+    size_t neurons = last.first_neuron + last.neurons;
 
-    T* values;                                                     ///< the inputs, then each layer's outputs
-    T* slopes = values + (last.output() + last.neurons) * stride;  ///< a column for each neuron
-    T* deltas = slopes + neurons * stride;                         ///< likewise
-    T* targets = deltas + neurons * stride;                        ///< a column for each output
-    T* ones = values + layers[0].inputs * stride;                  ///< 1 for a sample, 0 for padding
-    size_t length = 0;                                             ///< samples, padded to whole vectors
+    T* values;  ///< each layer's inputs and a column of ones, then the outputs
+    T* slopes = values + (last.first_output() + last.neurons) * stride;  ///< a column for each neuron
+    T* deltas = slopes + neurons * stride;                               ///< likewise
+    T* targets = deltas + neurons * stride;                              ///< a column for each output
+    T* ones = values + layers[0].inputs * stride;                        ///< 1 for a sample, 0 for padding
+    size_t length = 0;                                                   ///< samples, padded to whole vectors
 
     static constexpr size_t scratch_size(std::span<const layer_shape> shapes) noexcept {
-        return (shapes.front().inputs + shapes.size() + 3 * count_neurons(shapes) + shapes.back().neurons) * stride;
+        const size_t value_columns = shapes.front().inputs + shapes.size() + count_neurons(shapes);
+        const size_t slope_and_delta_columns = 2 * count_neurons(shapes);
+        const size_t target_columns = shapes.back().neurons;
+        return (value_columns + slope_and_delta_columns + target_columns) * stride;
     }
 
-    constexpr T* outputs() const noexcept { return values + last.output() * stride; }
+    constexpr T* outputs() const noexcept { return values + last.first_output() * stride; }
 
-    /// Takes samples `first` to `first + count`. Padding repeats the first of them, and is weighted by zero.
-    template <class Samples>
+    /// Takes `count` samples from `first` on. Padding repeats the first of them, so that it stays finite, and its
+    /// zero in `ones` keeps it out of every sum.
+    template <sample_source Samples>
     constexpr void take(const Samples& samples, size_t first, size_t count) noexcept {
-        length = kernels::round_up(count, lanes);
+        length = round_up(count, lanes);
         for (size_t r = 0; r < length; r += lanes) {
-            decltype(samples.input(0)) inputs[lanes];
-            decltype(samples.target(0)) wanted[lanes];
+            decltype(samples.input(0)) input_rows[lanes];
+            decltype(samples.target(0)) target_rows[lanes];
             for (size_t k = 0; k < lanes; ++k) {
-                const size_t q = first + (r + k < count ? r + k : 0);
-                inputs[k] = samples.input(q), wanted[k] = samples.target(q), ones[r + k] = r + k < count ? 1 : 0;
+                const bool is_padding = r + k >= count;
+                const size_t q = first + (is_padding ? 0 : r + k);
+                input_rows[k] = samples.input(q);
+                target_rows[k] = samples.target(q);
+                ones[r + k] = is_padding ? 0 : 1;
             }
-            to_columns(inputs, layers[0].inputs, values + r);
-            to_columns(wanted, last.neurons, targets + r);
+            to_columns(input_rows, layers[0].inputs, values + r);
+            to_columns(target_rows, last.neurons, targets + r);
         }
-        for (size_t l = 1; l < depth; ++l) copy(values + (layers[l].output() - 1) * stride, ones, length);
+        for (size_t l = 1; l < depth; ++l) copy(values + (layers[l].first_output() - 1) * stride, ones, length);
     }
 
-    /// A softmax layer stops at its net inputs.
-    constexpr void forward_layer(const placed_layer<T>& layer, const T* weights, const T* bias,
-                                 bool with_slopes) noexcept {
-        T* out = values + layer.output() * stride;
-        combine_columns<V>(
-            layer.neurons,
-            [weights, inputs = layer.inputs](size_t n, size_t i) NETBAKE_INLINE { return weights[n * inputs + i]; },
-            values + layer.input * stride, layer.inputs, length, stride,
-            [=](size_t n, size_t r, V sum)
-                NETBAKE_INLINE { store(out + n * stride + r, bias != nullptr ? sum + bias[n] : sum); });
-        layer.activate(out, with_slopes ? slopes + layer.neuron * stride : nullptr, length, layer.neurons, stride);
-    }
-
+    /// Computes every layer's outputs. A softmax layer stops at its net inputs.
     constexpr void forward(const T* w, bool with_slopes) noexcept {
-        for (const placed_layer<T>* layer = layers; layer != layers + depth; ++layer) {
-            const T* weights = w + layer->parameters;
-            forward_layer(*layer, weights, layer->has_bias ? weights + layer->weight_count() : nullptr, with_slopes);
-        }
+        for (size_t l = 0; l < depth; ++l) forward_layer(layers[l], w + layers[l].first_parameter, with_slopes);
     }
 
-    /// After `forward`: completes the outputs, and returns the summed squared error or cross-entropy.
+    /// Completes a softmax, and returns the block's summed squared error or cross-entropy.
     constexpr double loss() noexcept {
+        const bool is_softmax = last.function == activation::softmax;
         T* y = outputs();
         V sum{};
         for (size_t r = 0; r < length; r += lanes) {
-            V loss{};
-            if (last.function == activation::softmax) {
-                loss = cross_entropy(y + r, targets + r);
-            } else {
-                for (size_t k = r; k < last.neurons * stride; k += stride) {
-                    const V error = load<V>(targets + k) - load<V>(y + k);
-                    loss += error * error;
-                }
-            }
-            sum += loss * load<V>(ones + r);
+            const V losses = is_softmax ? cross_entropy(y + r, targets + r) : squared_error(y + r, targets + r);
+            sum += losses * load<V>(ones + r);
         }
         return kernels::lane_sum(sum);
     }
 
-    /// Carries the last layer's deltas back through the others. `columns` has one column for each neuron.
-    constexpr void backward(const T* w, T* columns) const noexcept {
-        for (const placed_layer<T>* layer = &last; layer != layers; --layer) {
-            const T* weights = w + layer->parameters;
-            const T* slope = slopes + layer[-1].neuron * stride;
-            T* out = columns + layer[-1].neuron * stride;
-            combine_columns<V>(
-                layer->inputs,
-                [weights, inputs = layer->inputs](size_t i, size_t n)
-                    NETBAKE_INLINE { return weights[n * inputs + i]; },
-                columns + layer->neuron * stride, layer->neurons, length, stride,
-                [=](size_t i, size_t r, V sum)
-                    NETBAKE_INLINE { store(out + i * stride + r, sum * load<V>(slope + i * stride + r)); });
+    /// Adds the block's share of J^T e to `descent`. For a weight that is delta times input, summed over the samples.
+    constexpr void add_descent(const T* w, T* descent) noexcept {
+        set_output_deltas();
+        backward(w, deltas);
+        for (size_t l = 0; l < depth; ++l) {
+            const placed_layer<T>& layer = layers[l];
+            const T* delta = deltas + layer.first_neuron * stride;
+            const T* inputs = values + layer.first_input * stride;
+            T* for_weights = descent + layer.first_parameter;
+            T* for_biases = for_weights + layer.weight_count();
+            add_dots<V>(for_weights, layer.inputs, delta, layer.neurons, inputs, layer.inputs, length, stride);
+            if (layer.has_bias) add_dots<V>(for_biases, 1, delta, layer.neurons, ones, 1, length, stride);
         }
     }
 
-    /// After `loss`: adds the block's share of J^T e.
-    constexpr void add_descent(const T* w, T* descent) noexcept {
-        const size_t top = last.neuron * stride;
+    /// Carries the last layer's deltas back through the others: delta = slope * (W^T next_delta).
+    /// `all_deltas` has one column for each neuron of the network.
+    constexpr void backward(const T* w, T* all_deltas) const noexcept {
+        for (size_t l = depth - 1; l > 0; --l) {
+            const placed_layer<T>& layer = layers[l];
+            const T* weights = w + layer.first_parameter;
+            const size_t inputs = layer.inputs;
+            const T* next_deltas = all_deltas + layer.first_neuron * stride;
+            const T* slope = slopes + layers[l - 1].first_neuron * stride;
+            T* out = all_deltas + layers[l - 1].first_neuron * stride;
+
+            const auto transposed = [=](size_t i, size_t n) NETBAKE_INLINE { return weights[n * inputs + i]; };
+            const auto store_delta = [=](size_t i, size_t r, V error) NETBAKE_INLINE {
+                store(out + i * stride + r, error * load<V>(slope + i * stride + r));
+            };
+            combine_columns<V>(inputs, transposed, next_deltas, layer.neurons, length, stride, store_delta);
+        }
+    }
+
+private:
+    constexpr void forward_layer(const placed_layer<T>& layer, const T* weights, bool with_slopes) noexcept {
+        const size_t inputs = layer.inputs;
+        const T* bias = layer.has_bias ? weights + layer.weight_count() : nullptr;
+        const T* in = values + layer.first_input * stride;
+        T* out = values + layer.first_output() * stride;
+
+        const auto weight = [=](size_t n, size_t i) NETBAKE_INLINE { return weights[n * inputs + i]; };
+        const auto store_net_input = [=](size_t n, size_t r, V sum) NETBAKE_INLINE {
+            store(out + n * stride + r, bias != nullptr ? sum + bias[n] : sum);
+        };
+        combine_columns<V>(layer.neurons, weight, in, inputs, length, stride, store_net_input);
+
+        T* own_slopes = with_slopes ? slopes + layer.first_neuron * stride : nullptr;
+        layer.activate(out, own_slopes, length, layer.neurons, stride);
+    }
+
+    /// delta = (target - output) * slope. A softmax has a slope of 1, which makes this the cross-entropy's delta.
+    constexpr void set_output_deltas() noexcept {
         const T* y = outputs();
+        const T* slope = slopes + last.first_neuron * stride;
+        T* delta = deltas + last.first_neuron * stride;
         for (size_t n = 0; n < last.neurons; ++n) {
-            for (size_t r = 0, k = n * stride; r < length; r += lanes, k += lanes) {
-                store(deltas + top + k,
-                      (load<V>(targets + k) - load<V>(y + k)) * load<V>(slopes + top + k) * load<V>(ones + r));
+            for (size_t r = 0; r < length; r += lanes) {
+                const size_t at = n * stride + r;
+                const V error = load<V>(targets + at) - load<V>(y + at);
+                store(delta + at, error * load<V>(slope + at) * load<V>(ones + r));
             }
         }
-        backward(w, deltas);
-        for (const placed_layer<T>* layer = layers; layer != layers + depth; ++layer) {
-            const T* delta = deltas + layer->neuron * stride;
-            T* out = descent + layer->parameters;
-            add_dots<V>(out, layer->inputs, delta, layer->neurons, values + layer->input * stride, layer->inputs,
-                        length, stride);
-            if (layer->has_bias)
-                add_dots<V>(out + layer->weight_count(), 1, delta, layer->neurons, ones, 1, length, stride);
-        }
     }
 
-    /// Turns net inputs into probabilities. The loss is taken from the net inputs, so that it never meets ln 0.
-    constexpr V cross_entropy(T* y, const T* target) const noexcept {
-        V peak = load<V>(y), loss{}, mass{}, likeliest{};
-        for (size_t k = 0; k < last.neurons * stride; k += stride) peak = kernels::lane_max(peak, load<V>(y + k));
+    /// For one vector of samples.
+    NETBAKE_INLINE constexpr V squared_error(const T* y, const T* target) const noexcept {
+        V sum{};
         for (size_t k = 0; k < last.neurons * stride; k += stride) {
-            loss += load<V>(target + k) * (peak - load<V>(y + k)), mass += load<V>(target + k);
+            const V error = load<V>(target + k) - load<V>(y + k);
+            sum += error * error;
+        }
+        return sum;
+    }
+
+    /// For one vector of samples: turns the net inputs s into probabilities p, and returns -sum(target * ln p).
+    /// A small p may round to 0, so this uses -ln p = (largest s - s) - ln(largest p).
+    constexpr V cross_entropy(T* y, const T* target) const noexcept {
+        const size_t end = last.neurons * stride;
+        const V largest_net_input = largest_output(y);
+        V loss{};
+        V target_sum{};
+        for (size_t k = 0; k < end; k += stride) {
+            loss += load<V>(target + k) * (largest_net_input - load<V>(y + k));
+            target_sum += load<V>(target + k);
         }
         kernels::softmax_columns<V>(y, y, last.neurons, stride);
-        for (size_t k = 0; k < last.neurons * stride; k += stride)
-            likeliest = kernels::lane_max(likeliest, load<V>(y + k));
-        return loss + mass * logarithm(T(1) / likeliest);
+        return loss + target_sum * logarithm(T(1) / largest_output(y));
     }
 
+    NETBAKE_INLINE constexpr V largest_output(const T* y) const noexcept {
+        V largest = load<V>(y);
+        for (size_t k = 1; k < last.neurons; ++k) largest = kernels::lane_max(largest, load<V>(y + k * stride));
+        return largest;
+    }
+
+    /// Loads as many values as there are K, as numbers of type T.
     template <class Source, size_t... K>
     NETBAKE_INLINE static auto load_converted(const Source* from, std::index_sequence<K...>) noexcept {
-        using block = kernels::vec<T, sizeof...(K)>;
+        using piece = kernels::vec<T, sizeof...(K)>;
         if constexpr (std::is_same_v<Source, T>) {
-            return load<block>(from);
+            return load<piece>(from);
         } else {
-            return block{static_cast<T>(from[K])...};
+            return piece{static_cast<T>(from[K])...};
         }
     }
 
-    /// Writes `width` values of each row into as many columns.
+    /// Transposes a vector's worth of rows, of `width` values each, into that many columns.
     template <class Row>
     static constexpr void to_columns(const Row (&rows)[lanes], size_t width, T* columns) noexcept {
-        size_t i = 0;
-        if constexpr (constexpr size_t side = kernels::block_lanes<V>; side > 1) {
-            for (; width >= side && i < width; i += side) {
-                i = kernels::smaller(i, width - side);
-                const auto piece = [&](size_t k, size_t block) NETBAKE_INLINE {
-                    return load_converted(&rows[block * side + k][i], std::make_index_sequence<side>{});
-                };
-                kernels::pieces_to_columns<V, side>(piece, columns + i * stride, stride);
-            }
+        if constexpr (lanes > 1) {
+            if (width >= kernels::block_lanes<V>) return shuffle_to_columns(rows, width, columns);
         }
-        for (; i < width; ++i) {
+        for (size_t i = 0; i < width; ++i) {
             NETBAKE_UNROLL
             for (size_t k = 0; k < lanes; ++k) columns[i * stride + k] = static_cast<T>(rows[k][i]);
+        }
+    }
+
+    /// The same in registers, by pieces of 16 bytes from each row. The last piece may overlap the one before.
+    template <class Row>
+    NETBAKE_INLINE static void shuffle_to_columns(const Row (&rows)[lanes], size_t width, T* columns) noexcept {
+        constexpr size_t side = kernels::block_lanes<V>;
+        for (size_t next = 0; next < width; next += side) {
+            const size_t i = smaller(next, width - side);
+            const auto piece = [&](size_t k, size_t block) NETBAKE_INLINE {
+                return load_converted(&rows[block * side + k][i], std::make_index_sequence<side>{});
+            };
+            kernels::pieces_to_columns<V, side>(piece, columns + i * stride, stride);
         }
     }
 };

@@ -1,6 +1,15 @@
 #pragma once
 
-#include "objective.hpp"
+/// The six batch gradient-descent trainers, and the bases of every method that follows the gradient.
+///
+/// The step is mc * (the step before) - (1 - mc) * lr * gradient. A trainer with an adaptive rate undoes a step that
+/// raises the error too much, and adjusts lr. `traingd`, `traingdm`, `traingda` and `traingdx` follow MATLAB's toolbox;
+/// `trainbp` and `trainbpx` are their older, textbook forms.
+
+#include <concepts>
+#include <span>
+
+#include "method.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
@@ -9,47 +18,54 @@ namespace detail {
 /// For methods whose first kept vector is the gradient.
 struct gradient_method : method_defaults {
     static constexpr void measure(const auto& trainer, auto& run) noexcept {
-        run.now.error = run.problem.gradient(run.weights, performance_of(trainer), run.kept);
+        run.now.error = run.problem.error_and_gradient(run.weights, performance_of(trainer), run.kept);
         run.now.gradient_norm = run.norm(run.kept);
     }
 };
 
-/// For methods that try a step first. Their scratch holds the trial's weights, then its gradient.
+/// For methods that try a step before they take it. Scratch: the trial's weights, then its gradient.
 struct trial_method : gradient_method {
     template <class V>
     static constexpr size_t scratch_size(std::span<const layer_shape> layers) noexcept {
         return 2 * count_parameters(layers);
     }
 
-    /// The error at weights + length * direction.
+    static constexpr auto* trial_gradient(auto& run) noexcept { return run.scratch + run.size; }
+
+    /// Returns the error at weights + length * direction.
     template <class Objective, class T>
     static constexpr double try_step(const auto& trainer, training_run<Objective, T>& run, double length,
                                      const T* direction) noexcept {
-        for (size_t i = 0; i < run.size; ++i) run.scratch[i] = run.weights[i] + static_cast<T>(length) * direction[i];
-        return run.problem.gradient(run.scratch, performance_of(trainer), run.scratch + run.size);
+        T* trial = run.scratch;
+        for (size_t i = 0; i < run.size; ++i) trial[i] = run.weights[i] + static_cast<T>(length) * direction[i];
+        return run.problem.error_and_gradient(trial, performance_of(trainer), trial_gradient(run));
     }
 
+    /// Moves to the last trial, whose error is given.
     static constexpr void accept(auto& run, double error) noexcept {
         copy(run.weights, run.scratch, run.size);
-        copy(run.kept, run.scratch + run.size, run.size);
+        copy(run.kept, trial_gradient(run), run.size);
         run.now.error = error;
         run.now.gradient_norm = run.norm(run.kept);
     }
 };
 
-/// The six gradient-descent trainers differ only in the parameters they have. Kept: the gradient, the last step.
-template <class Trainer>
-    requires std::is_same_v<Trainer, trainbp> || std::is_same_v<Trainer, trainbpx> ||
-             std::is_same_v<Trainer, traingd> || std::is_same_v<Trainer, traingdm> ||
-             std::is_same_v<Trainer, traingda> || std::is_same_v<Trainer, traingdx>
-struct method<Trainer> : trial_method {
-    static constexpr bool from_the_lecture = !requires { &Trainer::performance; };
-    static constexpr bool has_momentum = requires { &Trainer::mc; }, adapts = requires { &Trainer::lr_inc; };
-    static constexpr size_t kept = 2;
-    static constexpr bool returns_last = from_the_lecture, squared_errors_only = from_the_lecture;
+template <class Trainer, class... Choices>
+concept is_one_of = (... || std::same_as<Trainer, Choices>);
 
-    static constexpr bool reached(const Trainer& /*trainer*/, const epoch_report& now, double goal) noexcept {
-        return from_the_lecture ? now.error < goal : now.error <= goal;
+/// Kept: the gradient, and the step before.
+template <is_one_of<trainbp, trainbpx, traingd, traingdm, traingda, traingdx> Trainer>
+struct method<Trainer> : trial_method {
+    static constexpr bool is_textbook_form = is_one_of<Trainer, trainbp, trainbpx>;
+    static constexpr bool has_momentum = is_one_of<Trainer, trainbpx, traingdm, traingdx>;
+    static constexpr bool adapts_rate = is_one_of<Trainer, trainbpx, traingda, traingdx>;
+
+    static constexpr size_t kept_vectors = 2;
+    static constexpr bool returns_last = is_textbook_form;
+    static constexpr bool squared_errors_only = is_textbook_form;
+
+    static constexpr bool reached(const training_state& state, double goal) noexcept {
+        return is_textbook_form ? state.now.error < goal : state.now.error <= goal;
     }
 
     static constexpr void begin(const Trainer& trainer, auto& run) noexcept { run.now.lr = trainer.lr; }
@@ -58,15 +74,26 @@ struct method<Trainer> : trial_method {
     static constexpr void step(const Trainer& trainer, training_run<Objective, T>& run) noexcept {
         epoch_report& now = run.now;
         T momentum = 0;
-        if constexpr (has_momentum) momentum = now.epoch == 0 || now.rejected ? 0 : static_cast<T>(trainer.mc);
-        const T rate = static_cast<T>(now.lr * (from_the_lecture ? 0.5 : 1)) * (1 - momentum);
+        if constexpr (has_momentum) {
+            const bool follows_a_step = now.epoch > 0 && !now.rejected;
+            if (follows_a_step) momentum = static_cast<T>(trainer.mc);
+        }
+        // The textbook's step is lr * J^T e, which is half of lr times the gradient of the squares.
+        constexpr double share_of_gradient = is_textbook_form ? 0.5 : 1;
+        const T rate = static_cast<T>(now.lr * share_of_gradient) * (1 - momentum);
+
+        const T* gradient = run.kept;
         T* change = run.kept + run.size;
-        for (size_t i = 0; i < run.size; ++i) change[i] = momentum * change[i] - rate * run.kept[i];
+        for (size_t i = 0; i < run.size; ++i) change[i] = momentum * change[i] - rate * gradient[i];
 
         const double error = try_step(trainer, run, 1, change);
-        if constexpr (adapts) {
+        if constexpr (adapts_rate) {
             now.rejected = !is_finite(error) || error > trainer.max_perf_inc * now.error;
-            now.lr *= now.rejected ? trainer.lr_dec : error < now.error ? trainer.lr_inc : 1;
+            if (now.rejected) {
+                now.lr *= trainer.lr_dec;
+            } else if (error < now.error) {
+                now.lr *= trainer.lr_inc;
+            }
         }
         if (!now.rejected) accept(run, error);
     }

@@ -1,5 +1,24 @@
 #pragma once
 
+/// The loop that every trainer shares, for typed networks and for the tool alike: record the current state, and then
+/// stop or take an epoch. docs/trainers.md gives its rules.
+///
+/// This folder is a stack, which reads best from the top:
+///
+///     loop                                      when to stop, and which weights to return
+///     method, and a file for each algorithm     one epoch
+///     objective                                 the error and its gradient
+///     visitor                                   one pass over the samples
+///     block_pass, gauss_newton, sample_steps    back-propagation
+///     products, pair_tables, cholesky           linear algebra
+///
+/// None of it allocates. The caller provides the "memory", which lasts through `resume`, and the "workspace".
+
+#include <limits>
+#include <span>
+#include <type_traits>
+#include <utility>
+
 #include "adam.hpp"
 #include "conjugate_gradient.hpp"
 #include "gradient_descent.hpp"
@@ -11,18 +30,20 @@ namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// Stands in for a per-epoch callback where there is none.
+/// An observer is called with the report and the weights of each state, and returns whether training may go on.
+/// This one stands in where nobody watches.
 struct unobserved {
     constexpr bool operator()(const epoch_report& /*report*/, const auto* /*weights*/) const noexcept { return true; }
 };
 
-/// The numbers that a run keeps between epochs: the current weights, the best weights, and the method's own vectors.
+/// The numbers in a run's memory: the current weights, the best weights, and the method's kept vectors.
 template <class Trainer>
 constexpr size_t memory_size(std::span<const layer_shape> layers) noexcept {
-    return (2 + method<Trainer>::kept) * count_parameters(layers);
+    return (2 + method<Trainer>::kept_vectors) * count_parameters(layers);
 }
 
-/// The parts of a run's workspace. The first two are whole vectors long, so all three are aligned if the first is.
+/// Where the parts of a run's workspace start. The block's scratch is first. It and the next are whole vectors long, so
+/// all three are aligned if the workspace is.
 template <class V, class Trainer>
 struct workspace_layout {
     std::span<const layer_shape> layers;
@@ -31,65 +52,75 @@ struct workspace_layout {
     size_t size = trainer + method<Trainer>::template scratch_size<V>(layers);
 };
 
-/// The loop that all trainers share: record a state, stop or take an epoch.
 template <class Trainer, class Objective, class Observer, class T = typename Objective::T>
 class training_loop {
 public:
+    /// `memory` starts with the weights to train. With `state`, it is either new or as an earlier loop left it.
+    /// `scratch` is the trainer's part of the workspace.
     constexpr training_loop(const Trainer& trainer, Objective& problem, training_state& state, T* memory, T* scratch,
                             Observer& observer) noexcept
         : trainer_(trainer),
           observer_(observer),
           best_weights_(memory + problem.size),
           validates_(problem.validation.size() > 0),
-          run_{problem, state,
-               memory,  memory + 2 * problem.size,
-               scratch, validates_ || !std::is_same_v<Observer, unobserved> || !std::is_same_v<Trainer, online>} {}
+          run_{.problem = problem,
+               .state = state,
+               .weights = memory,
+               .kept = memory + 2 * problem.size,
+               .scratch = scratch,
+               .error_is_watched = algorithm::measures_every_epoch || has_observer || validates_} {}
 
     /// Runs up to rules.epochs further epochs, and stores the weights that the trainer returns.
     constexpr training_summary finish(const stop_rules& rules, T* returned) {
-        constexpr stop_rules defaults = Trainer::defaults;
-        goal_ = rules.goal.value_or(*defaults.goal);
-        if (defaults.min_grad) min_grad_ = rules.min_grad.value_or(*defaults.min_grad);
-        if (defaults.max_fail && validates_ && !algorithm::converges(trainer_))
-            max_fail_ = rules.max_fail.value_or(*defaults.max_fail);
-        epochs_left_ = rules.epochs.value_or(*defaults.epochs);
-
-        epoch_report& now = run_.now;
+        set_rules(rules);
         algorithm::measure(trainer_, run_);
-        if (!run_.state.started) algorithm::begin(trainer_, run_), record();
+        if (!run_.state.started) {
+            algorithm::begin(trainer_, run_);
+            record();
+        }
         while (!should_stop()) {
-            algorithm::step(trainer_, run_), ++now.epoch, --epochs_left_;
+            algorithm::step(trainer_, run_);
+            ++run_.now.epoch;
+            --epochs_left_;
             if (run_.error_is_watched) record();
         }
         if (!run_.error_is_watched) algorithm::measure(trainer_, run_);
-        if (!is_finite(now.error)) reason_ = stop_reason::diverged;
-
-        const bool last =
-            (algorithm::returns_last || algorithm::converges(trainer_)) && reason_ != stop_reason::diverged;
-        copy(returned, last ? run_.weights : best_weights_, run_.size);
-        training_summary summary = last ? summary_of(now) : run_.state.best;
-        if (algorithm::estimates_error(run_)) summary.error = run_.problem.error(returned, performance_of(trainer_));
-        summary.epochs = now.epoch;
-        summary.stopped_by = reason_;
-        return summary;
+        if (!is_finite(run_.now.error)) reason_ = stop_reason::diverged;
+        return conclude(returned);
     }
 
 private:
     using algorithm = method<Trainer>;
+    static constexpr bool has_observer = !std::is_same_v<Observer, unobserved>;
+
+    /// A rule that the trainer lacks keeps a limit that is never reached.
+    constexpr void set_rules(const stop_rules& rules) noexcept {
+        constexpr stop_rules defaults = Trainer::defaults;
+        epochs_left_ = rules.epochs.value_or(*defaults.epochs);
+        goal_ = rules.goal.value_or(*defaults.goal);
+        if (defaults.min_grad) min_grad_ = rules.min_grad.value_or(*defaults.min_grad);
+        const bool stops_early = defaults.max_fail && validates_ && !algorithm::replaces_early_stopping(trainer_);
+        if (stops_early) max_fail_ = rules.max_fail.value_or(*defaults.max_fail);
+    }
 
     static constexpr training_summary summary_of(const epoch_report& report) noexcept {
         return {.error = report.error, .validation_error = report.validation_error, .chosen_epoch = report.epoch};
     }
 
+    /// Scores the current weights, keeps them if they are the best so far, and tells the observer.
     constexpr void record() {
         training_state& state = run_.state;
         double score = state.now.error;
-        if (validates_)
-            state.now.validation_error = score = run_.problem.validation_error(run_.weights, performance_of(trainer_));
+        if (validates_) {
+            score = run_.problem.validation_error(run_.weights, performance_of(trainer_));
+            state.now.validation_error = score;
+        }
         state.now.is_best = !state.started || (is_finite(score) && score < state.best_score);
         state.started = true;
         if (state.now.is_best) {
-            state.best = summary_of(state.now), state.best_score = score, state.fails = 0;
+            state.best = summary_of(state.now);
+            state.best_score = score;
+            state.fails = 0;
             copy(best_weights_, run_.weights, run_.size);
         } else if (validates_ && score != state.best_score) {
             ++state.fails;
@@ -97,18 +128,36 @@ private:
         interrupted_ = !observer_(std::as_const(state.now), static_cast<const T*>(run_.weights));
     }
 
+    constexpr bool stop_for(stop_reason reason) noexcept {
+        reason_ = reason;
+        return true;
+    }
+
     constexpr bool should_stop() noexcept {
         const epoch_report& now = run_.now;
-        const auto because = [this](stop_reason reason) { return reason_ = reason, true; };
-        if (!is_finite(now.error)) return because(stop_reason::diverged);
-        if (algorithm::reached(trainer_, now, goal_)) return because(stop_reason::goal);
-        if (epochs_left_ == 0) return because(stop_reason::epochs);
-        if (now.gradient_norm <= min_grad_) return because(stop_reason::min_grad);
+        if (!is_finite(now.error)) return stop_for(stop_reason::diverged);
+        if (algorithm::reached(run_.state, goal_)) return stop_for(stop_reason::goal);
+        if (epochs_left_ == 0) return stop_for(stop_reason::epochs);
+        if (now.gradient_norm <= min_grad_) return stop_for(stop_reason::min_grad);
         if constexpr (algorithm::needs_curvature) {
-            if (now.mu >= trainer_.mu_max) return because(stop_reason::mu_max);
+            if (now.mu >= trainer_.mu_max) return stop_for(stop_reason::mu_max);
         }
-        if (run_.state.fails >= max_fail_) return because(stop_reason::validation);
-        return interrupted_ && because(stop_reason::interrupted);
+        if (run_.state.fails >= max_fail_) return stop_for(stop_reason::validation);
+        if (interrupted_) return stop_for(stop_reason::interrupted);
+        return false;
+    }
+
+    /// Chooses between the last weights and the best. After diverging, the last are of no use to any trainer.
+    constexpr training_summary conclude(T* returned) noexcept {
+        const bool prefers_last = algorithm::returns_last || algorithm::replaces_early_stopping(trainer_);
+        const bool returns_last = prefers_last && reason_ != stop_reason::diverged;
+        copy(returned, returns_last ? run_.weights : best_weights_, run_.size);
+
+        training_summary summary = returns_last ? summary_of(run_.now) : run_.state.best;
+        if (algorithm::estimates_error(run_)) summary.error = run_.problem.error(returned, performance_of(trainer_));
+        summary.epochs = run_.now.epoch;
+        summary.stopped_by = reason_;
+        return summary;
     }
 
     const Trainer& trainer_;
@@ -117,8 +166,11 @@ private:
     bool validates_;
     training_run<Objective> run_;
 
-    double goal_ = 0, min_grad_ = -1;
-    size_t epochs_left_ = 0, max_fail_ = std::numeric_limits<size_t>::max();
+    size_t epochs_left_ = 0;
+    double goal_ = 0;
+    double min_grad_ = -1;
+    size_t max_fail_ = std::numeric_limits<size_t>::max();
+
     bool interrupted_ = false;
     stop_reason reason_ = stop_reason::epochs;
 };

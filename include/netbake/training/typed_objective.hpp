@@ -50,7 +50,7 @@ constexpr scaled_samples<Network> samples_for(const scaled_network<Network>& net
 }
 
 /// Whether the network's error is defined for these targets. A softmax needs probabilities; other layers take any.
-template <class Network, class Samples>
+template <class Network, sample_source Samples>
 constexpr bool check_targets(const Samples& samples) noexcept {
     if constexpr (ends_in_softmax<Network>) {
         for (size_t q = 0; q < samples.size(); ++q) {
@@ -71,11 +71,13 @@ constexpr auto place_typed_layers(std::index_sequence<L...>) noexcept {
     return placed;
 }
 
+/// A constant of its own, so that training spends neither time nor budget on it.
 template <class V, class Network>
 inline constexpr auto placed_layers =
     place_typed_layers<V, Network>(std::make_index_sequence<Network::layers.size()>{});
 
-template <class V, class Network, class Samples>
+/// The workspace is laid out as `visitor::of` says.
+template <class V, class Network, sample_source Samples>
 constexpr auto typed_objective(const Samples& training, const Samples& validation, lane<V>* workspace) noexcept {
     return objective<visitor<V>, Samples, typed_pass<V, Network>>{
         visitor<V>::of(Network::layers, placed_layers<V, Network>.data(), workspace), training, validation};

@@ -1,42 +1,50 @@
 #pragma once
 
+/// One pass of a network over many samples, block by block. All that the batch trainers know of a network and its
+/// samples comes from here. The tool derives a visitor that hides `visit` and `share` with versions on several threads.
+
+#include <span>
+
+#include "block_pass.hpp"
 #include "gauss_newton.hpp"
+#include "samples.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// What one visit to the samples adds up, besides the loss. A null pointer leaves that part out.
+/// Where a visit stores what it adds up besides the loss. J is the Jacobian of the outputs by the parameters, and e the
+/// targets less the outputs.
 template <class T>
 struct wanted_sums {
-    T* descent = nullptr;    ///< J^T e
-    T* curvature = nullptr;  ///< the sums of gauss_newton
+    T* descent = nullptr;    ///< J^T e, one number for each parameter; null leaves it out
+    T* curvature = nullptr;  ///< the sums of `gauss_newton`, in a visit WithCurvature, which needs `descent` too
 };
 
-/// Runs a network over samples, block by block. Samples offer size(), input(q) and target(q).
 template <class V, class T = lane<V>>
 struct visitor {
     using vector = V;
 
     block_pass<V> block;
     T* curvature_scratch;
-    size_t size;  ///< the number of parameters
-    size_t curvature_size;
+    size_t size;            ///< the number of parameters
+    size_t curvature_size;  ///< the number of sums in `wanted_sums::curvature`
 
-    /// The workspace has the block's scratch, and then that of gauss_newton if it is needed.
+    /// The workspace has the block's scratch, and then that of `gauss_newton` if any visit is WithCurvature.
     static constexpr visitor of(std::span<const layer_shape> layers, const placed_layer<T>* placed,
                                 T* workspace) noexcept {
-        return {{.layers = placed, .depth = layers.size(), .values = workspace},
-                workspace + block_pass<V>::scratch_size(layers),
-                count_parameters(layers),
-                gauss_newton<V>::sum_count(layers)};
+        return {.block = {.layers = placed, .depth = layers.size(), .values = workspace},
+                .curvature_scratch = workspace + block_pass<V>::scratch_size(layers),
+                .size = count_parameters(layers),
+                .curvature_size = gauss_newton<V>::sum_count(layers)};
     }
 
+    /// A visitor of the same network in another workspace, for another thread.
     constexpr visitor moved_to(T* workspace) const noexcept {
-        return {{.layers = block.layers, .depth = block.depth, .values = workspace},
-                workspace + (curvature_scratch - block.values),
-                size,
-                curvature_size};
+        return {.block = {.layers = block.layers, .depth = block.depth, .values = workspace},
+                .curvature_scratch = workspace + (curvature_scratch - block.values),
+                .size = size,
+                .curvature_size = curvature_size};
     }
 
     template <bool WithCurvature>
@@ -45,23 +53,25 @@ struct visitor {
         if constexpr (WithCurvature) fill(sums.curvature, 0, curvature_size);
     }
 
-    /// Returns the summed loss of samples `first` to `end`.
-    template <bool WithCurvature = false, class Rows>
-    constexpr double visit(const Rows& samples, size_t first, size_t end, const T* w,
+    /// Returns the summed loss, at the parameters w, of the samples from `first` up to `end`. Sets the wanted sums.
+    template <bool WithCurvature = false, sample_source Samples>
+    constexpr double visit(const Samples& samples, size_t first, size_t end, const T* w,
                            wanted_sums<T> sums = {}) noexcept {
         clear<WithCurvature>(sums);
+        const bool wants_descent = sums.descent != nullptr;
         double loss = 0;
-        for (; first < end; first += block.capacity) {
-            block.take(samples, first, kernels::smaller(block.capacity, end - first));
-            block.forward(w, sums.descent != nullptr);
+        for (size_t start = first; start < end; start += block.capacity) {
+            block.take(samples, start, smaller(block.capacity, end - start));
+            block.forward(w, wants_descent);
             loss += block.loss();
-            if (sums.descent != nullptr) block.add_descent(w, sums.descent);
+            if (wants_descent) block.add_descent(w, sums.descent);
             if constexpr (WithCurvature) gauss_newton<V>::add_block(block, w, curvature_scratch, sums.curvature);
         }
         return loss;
     }
 
-    /// Calls f(first, end) on independent items. A visitor with threads would divide them.
+    /// Calls f(first, end) on stretches that cover `count` independent items, each of which takes about `cost_of_item`
+    /// multiply-adds. Without threads that is one stretch.
     template <class F>
     constexpr void share(size_t count, size_t /*cost_of_item*/, F f) const noexcept {
         f(0, count);
