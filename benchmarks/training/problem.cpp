@@ -1,6 +1,6 @@
 #include "training/problem.hpp"
 
-#include <netbake/detail/initialize.hpp>
+#include <netbake/detail/random_stream.hpp>
 
 #include <fmt/format.h>
 

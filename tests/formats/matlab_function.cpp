@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "compile.hpp"
 #include "formats/matlab_checks.hpp"
+#include "program/interpreter.hpp"
 #include "support/failure.hpp"
 
 using namespace netbake::generator;
@@ -90,11 +92,12 @@ TEST_CASE("transfer functions reach their limits in float and in double") {
     const std::map<string, numbers> limits_by_body{
         {elliotsig, {-1, 1}}, {elliot2sig, {-1, 1}}, {radbas, {0, 0}}, {radbasn, {0, 1}}};
     for (const auto& [body, limits] : limits_by_body) {
-        const graph network = from_m(one_layer(body)).network;
+        const model read = from_m(one_layer(body));
+        const auto in_float = compile_program(read, {.number_type = precision::f32});
         for (const double large : {3e18, 1e30, double{std::numeric_limits<float>::max()}}) {
             const numbers inputs{-large, 0.75 * large};
-            CHECK(evaluate(network, inputs, precision::f32) == limits);
-            CHECK(evaluate(network, inputs, precision::f64) == limits);
+            CHECK(run(in_float, inputs) == limits);
+            CHECK(evaluate(read.network, inputs) == limits);
         }
     }
 }

@@ -69,8 +69,8 @@ std::vector<value_range> ranges_of_mapminmax(const scaling_settings& settings) {
     return ranges;
 }
 
-const term& without_transpose(const term& found) {
-    return found.calls(heads::transpose, 1) ? *found.operands[0] : found;
+const term& without_transpose(const term* found) {
+    return found->calls(heads::transpose, 1) ? *found->operands[0] : *found;
 }
 
 /// Whether the term may be the number of samples. It only says how many equal columns are made. Any other number of
@@ -97,7 +97,7 @@ public:
         const std::vector<m_function> functions = parse_functions(file_);
         std::vector<wire> outputs;
         for (const term* const output : expand_outputs(file_, functions))
-            outputs.push_back(translate(without_transpose(*output), std::nullopt));
+            outputs.push_back(translate(without_transpose(output), std::nullopt));
 
         // An input that no output reads still has its place in a row.
         const std::string place = file_.place(functions.front().where);
@@ -122,7 +122,7 @@ private:
 
     /// Every step works on samples in columns, so an input that has them in rows is transposed first.
     std::optional<wire> as_input(const term& found, expected_width width) {
-        const term& input = without_transpose(found);
+        const term& input = without_transpose(&found);
         if (!input.is_input()) return std::nullopt;
         const std::size_t index = input.input_index;
 
@@ -159,7 +159,7 @@ private:
 
         // Both functions have this formula, and only the name says that the settings came from a range. No result
         // depends on the name.
-        const term& operand = without_transpose(letters['x']);
+        const term& operand = without_transpose(&letters['x']);
         if (operand.is_input() && found.where.helper == "mapminmax_apply")
             builder_.set_ranges(operand.input_index, ranges_of_mapminmax(settings));
         return builder_.scale(x, settings, place);
