@@ -5,7 +5,9 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "compile.hpp"
 #include "passes/recognise.hpp"
+#include "program/interpreter.hpp"
 #include "support/reference.hpp"
 
 using namespace netbake::generator;
@@ -89,7 +91,8 @@ TEST_CASE("a scaling folds into a layer across a pick that leaves inputs out") {
 TEST_CASE("an exact subtraction stays exact in float") {
     const auto error_in_float = [](const graph& network) {
         const std::vector<double> x{736787, 736790, 736795};
-        return largest_difference(evaluate(simplify(network), x, precision::f32), reference_outputs(network, x));
+        const program in_float = compile_program({network}, {.number_type = precision::f32});
+        return largest_difference(run(in_float, x), reference_outputs(network, x));
     };
     graph weights_do_the_scaling(1);
     weights_do_the_scaling.append(affine_op{{736791}, {1e-6}, {0}}, 1);

@@ -6,6 +6,7 @@
 #include "model/layer_stack.hpp"
 #include "model/output_names.hpp"
 #include "onnx/text_models.hpp"
+#include "support/header_collection.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"
 
@@ -88,6 +89,19 @@ TEST_CASE("normalised sigmoids stay probabilities, and keep the label however th
             CHECK(largest_difference(got, expected) < 1e-6);
         }
     }
+}
+
+TEST_CASE("their headers give the same values") {
+    header_collection headers;
+    headers.has_nan_rows = false;
+    const auto add = [&](const std::string& name, const model& known, const values& x) {
+        save(known, headers / (name + ".hpp"));
+        headers.expect_with_slopes(name, known.network, x, reference_outputs(known.network, x), 1e-4);
+    };
+    for (const std::string name : {"one_vs_rest_three", "sgd_log_loss", "sgd_huber"})
+        add(name, load_model(folder / (name + ".onnx")), random_values(60, 1, 3));
+    add("normalised", from_scores("s = Sigmoid(x) t = ReduceSum(s, a) p = Div(s, t)"), random_values(60, 1, 40));
+    CHECK(headers.fault({default_compiler(), "-O0"}) == "");
 }
 
 TEST_CASE("a division by a sum that may be negative does not choose the label") {

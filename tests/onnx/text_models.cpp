@@ -10,9 +10,10 @@
 #include <fmt/format.h>
 #include <onnx/defs/parser.h>
 
+#include "compile.hpp"
 #include "onnx/reader.hpp"
-#include "passes/simplify.hpp"
 #include "passes/tidy_import.hpp"
+#include "program/interpreter.hpp"
 
 namespace netbake::testing {
 
@@ -32,7 +33,7 @@ generator::model imported_bytes(std::string_view bytes, const std::vector<std::s
 }
 
 std::vector<double> outputs_in_float(const generator::graph& network, const std::vector<double>& inputs) {
-    return evaluate(simplify(network), inputs, generator::precision::f32);
+    return run(generator::compile_program({network}, {.number_type = generator::precision::f32}), inputs);
 }
 
 std::vector<double> winners(const std::vector<double>& values, std::size_t classes) {

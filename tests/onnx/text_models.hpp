@@ -28,7 +28,7 @@ inline generator::model imported(const std::string& text, const std::vector<std:
     return imported_bytes(onnx_bytes(text), outputs);
 }
 
-/// What the simplified graph gives with every step rounded to float, as it is in a header.
+/// What the program of a header in float gives.
 std::vector<double> outputs_in_float(const generator::graph& network, const std::vector<double>& inputs);
 
 /// For each row of `classes` values, the place of the first largest.

@@ -78,8 +78,8 @@ node_id describe_outputs(interpretation& run, const name_list& names, model& res
     }
 
     // Outputs of different types share one row, so none may be rounded to another's type.
-    std::vector<tensor> parts;
-    for (const tensor& output : run.outputs) parts.push_back(output.with_type(element_type::float64));
+    std::vector<tensor> parts = run.outputs;
+    for (tensor& part : parts) part.type = element_type::float64;
     const node_id joined = run.builder.node_of(run.builder.join(parts));
     for (std::size_t k = 0; k < names.size(); ++k)
         std::ranges::move(columns_of(names[k], parts[k].shape.count()), std::back_inserter(result.outputs));
