@@ -17,7 +17,7 @@ test_requirements=(
     'gcc-avr=avr-gcc' 'avr-libc=/usr/lib/avr/include/avr/pgmspace.h' 'simavr=simavr'
     'arduino-core-avr=/usr/share/arduino/hardware/arduino/avr/cores/arduino/Arduino.h'
     'libclang-rt-19-dev=/usr/lib/llvm-19/lib/clang/19/include/sanitizer/asan_interface.h'
-    'doctest-dev=<doctest/doctest.h>' 'librapidcheck-dev=<rapidcheck.h>'
+    'doctest-dev=<doctest/doctest.h>' 'cppcheck=cppcheck'
     'clang-19=clang++-19' 'binutils=objdump' 'locales=/usr/share/i18n/locales/de_DE' 'bsdutils=script'
     'g++-aarch64-linux-gnu=aarch64-linux-gnu-g++' 'qemu-user=qemu-aarch64'
     'g++-mingw-w64-x86-64-posix=x86_64-w64-mingw32-g++-posix' 'git=git' 'dpkg-dev=dpkg-shlibdeps' 'file=file'

@@ -1,7 +1,6 @@
 find_package(doctest REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -37,7 +36,8 @@ add_test_folder(fit netbake::generator)
 add_test_folder(formats netbake::generator ZLIB::ZLIB)
 add_test_folder(tool netbake::generator)
 add_dependencies(tool_tests netbake)
-add_test_folder(emitted netbake::generator rapidcheck)
+add_test_folder(compile netbake::generator)
+add_test_folder(emitted netbake::generator)
 add_dependencies(emitted_tests netbake)
 add_test_folder(firmware netbake::generator)
 add_dependencies(firmware_tests netbake)
@@ -47,4 +47,5 @@ add_test_folder(onnx onnx)  # the whole library, for the text form of models
 add_dependencies(onnx_tests netbake)
 
 # Their time goes to compiling emitted code, so a second build of netbake would teach nothing new.
-set_tests_properties(emitted/properties emitted/outputs PROPERTIES LABELS external)
+set_tests_properties(emitted/properties emitted/outputs emitted/self_test firmware/footprints
+    PROPERTIES LABELS external)

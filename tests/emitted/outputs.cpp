@@ -1,9 +1,9 @@
+// Emitted C++ against the reference: awkward shapes, extreme values, NaN, and every kind of step.
+
 #include <cmath>
 #include <limits>
 #include <netbake/generator.hpp>
 #include <netbake/netbake.hpp>
-
-#include "emit/program.hpp"
 
 #include "model/names.hpp"
 #include "support/header_collection.hpp"
@@ -29,13 +29,17 @@ graph identity_into(activation function, std::size_t width = 1) {
     return network;
 }
 
+bool batches_by_columns(const graph& network) {
+    return compile({network}, {.calls = call_set{.batch = true}}).predict.batches_by_columns;
+}
+
 /// Widths that fill no vector, in both precisions and both kinds of batch.
 void add_awkward_shapes(header_collection& headers) {
     using enum activation;
     const graph narrow = with_random_layers(graph(3), {{7, tansig}, {17, relu, false}, {9, logsig}, {1}});
     const graph wide = with_random_layers(graph(9), {{163, bipolar}, {3, elu}, {17, softmax}});
-    REQUIRE(lower(narrow, precision::f32).by_columns);
-    REQUIRE_FALSE(lower(wide, precision::f32).by_columns);
+    REQUIRE(batches_by_columns(narrow));
+    REQUIRE_FALSE(batches_by_columns(wide));
     headers.add("narrow", narrow);
     headers.add("wide", wide);
     headers.add("narrow_double", with_random_layers(graph(7), {{9, tansig}, {3, softmax}}), precision::f64);
@@ -113,7 +117,7 @@ TEST_CASE("every kind of step matches the reference, with its Jacobian") {
     graph residual = with_random_layers(graph(3), {{7, activation::tansig}, {3}});
     residual.add(pairwise_op{pairing::add}, {residual.output(), 0}, 3);
     residual.append(function_op{function::clip, 0}, 3);
-    REQUIRE(lower(residual, precision::f32).by_columns);
+    REQUIRE(batches_by_columns(residual));
     headers.add("residual", residual);
     CHECK(headers.fault({"g++", "-O2 -march=native"}) == "");
     CHECK(headers.fault({"clang++-19", "-O0"}) == "");

@@ -1,8 +1,10 @@
+// The text of an emitted header: its literals, its names, and how it lives beside other code.
+
 #include <cmath>
 #include <limits>
 
-#include "emit/emit.hpp"
 #include "formats.hpp"
+#include "source/header.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"
 
@@ -36,19 +38,20 @@ TEST_CASE("weights are bit-identical once compiled") {
     save(source, folder / "single.hpp");
     save(source, folder / "twice.hpp", {.number_type = precision::f64});
     check_runs(folder, R"(
+#include <cstring>
 #include "single.hpp"
 #include "twice.hpp"
-template <class T, class Layer>
-bool holds_the_weights(const Layer& layer) {
+template <class T>
+bool holds_the_weights(const T* stored) {
     const double weights[]{21, 0, -0.0, 1e10, 1e-30, 0x1.000002p0, 0x1.fffffep127, 1e-45};
     for (std::size_t n = 0; n < 8; ++n) {
         const T expected = static_cast<T>(weights[n]);
-        if (std::memcmp(&layer.weights[layer.layout.index(n, 0)], &expected, sizeof expected) != 0) return false;
+        if (std::memcmp(&stored[n], &expected, sizeof expected) != 0) return false;
     }
     return true;
 }
 int main() {
-    return !(holds_the_weights<float>(single::detail::layer1) && holds_the_weights<double>(twice::detail::layer1) &&
+    return !(holds_the_weights(single::stored::layer1_weights) && holds_the_weights(twice::stored::layer1_weights) &&
              single::self_test() && twice::self_test());
 })");
 }
@@ -57,9 +60,9 @@ TEST_CASE("a weight that the precision cannot hold is refused with its layer") {
     for (const double weight : {std::numeric_limits<double>::quiet_NaN(), -HUGE_VAL, 1e39}) {
         model source = multiples({1});
         source.network.append(dense_op{{weight}, {}}, 1);
-        check_says(failure_of([&] { emit_cpp(source, {"m"}); }), "layer 2 holds");
+        check_says(failure_of([&] { compile(source, {}); }), "layer 2 holds");
     }
-    CHECK(failure_of([] { emit_cpp(multiples({1e39}), {"m", precision::f64}); }).empty());
+    CHECK(failure_of([] { compile(multiples({1e39}), {.number_type = precision::f64}); }).empty());
 }
 
 TEST_CASE("any name of a model or a column compiles, and stays as it was in the lists of names") {
@@ -114,8 +117,10 @@ static bool is_right(float x) { return once::predict({x})[0] == 3 && twice::pred
     user.write("fast.cpp", both + "bool fast(float x) { return is_right(x); }");
     user.write("base.cpp", both + "bool fast(float x);\nint main() { return !(is_right(3) && fast(3)); }");
     user.succeed("g++ -c -mavx2 fast.cpp && g++ -c base.cpp && g++ fast.o base.o && ./a.out");
-    const std::string shared =
-        user.succeed("for o in fast base; do nm -Cj --extern-only $o.o | sort -u; done | sort | uniq -d").out;
+    const std::string shared = user.succeed(
+                                       "for o in fast base; do nm -C --extern-only $o.o | grep -E ' [TUW] ' | cut "
+                                       "-c20- | sort -u; done | sort | uniq -d")
+                                   .out;
     check_says(shared, "fast(float)");
     for (const char* name : {"once::", "twice::"}) CHECK_FALSE(contains(shared, name));
 }
@@ -127,15 +132,6 @@ TEST_CASE("a brace list of the wrong length does not compile") {
         const std::string source = fmt::format("#include \"m.hpp\"\nauto y = m::predict({});", list);
         check_says(compile(folder, source, strict("-fsyntax-only")).err, "m::predict takes exactly 3 inputs");
     }
-}
-
-TEST_CASE("self_test fails once a weight is edited, even in its last place") {
-    const session user;
-    save(multiples({0.75, 1.25}), user / "m.hpp");
-    const std::string program = "#include \"m.hpp\"\nint main() { return m::self_test() ? 0 : 7; }";
-    check_runs(user, program);
-    user.succeed("sed -i 's/0.75f/0.75000006f/' m.hpp");
-    CHECK(compile_and_run(user, program, strict()).status == 7);
 }
 
 TEST_CASE("a classifier has its labels and a value for each category of a text input, the same on every run") {
@@ -196,6 +192,29 @@ int main() {
     m::jacobian(&x, &y, &slope);
     return !(y == 125 && slope == 10 && !within(__builtin_nanf("")));
 })");
+}
+
+TEST_CASE("a model that ignores its input, or only passes it on, compiles without a warning in every style") {
+    const session user;
+    graph constant(2);
+    constant.add(constant_op{{3, 4}}, {}, 2);
+    const call_set calls{.batch = true, .jacobian = true, .self_test = true};
+    for (const graph& network : {constant, graph(2)}) {
+        for (const bool plain : {false, true}) {
+            for (const char* file : {"m.hpp", "m.h"}) save({network}, user / file, {.calls = calls, .plain = plain});
+            const std::string program =
+                "#include \"m.hpp\"\n#include \"m.h\"\n"
+                "int main() { return !(m::self_test() && m_self_test()); }";
+            for (const char* compiler : {"g++", "clang++-19"}) check_runs(user, program, "-O2", compiler);
+        }
+    }
+}
+
+TEST_CASE("a call that the model cannot have is refused") {
+    const model source = multiples({1});
+    check_says(failure_of([&] { compile(source, {.calls = call_set{.in_range = true}}); }), "this model has none");
+    const compile_options with_jacobian{.integers = integer_width::int8, .calls = call_set{.jacobian = true}};
+    check_says(failure_of([&] { compile(source, with_jacobian); }), "has no jacobian");
 }
 
 TEST_CASE("a constant column that no float can hold makes the model double") {

@@ -1,7 +1,9 @@
-#include "emit/emit.hpp"
+// The C header on hosts and on emulated microcontrollers.
+
 #include "firmware/targets.hpp"
 #include "formats.hpp"
 #include "model/names.hpp"
+#include "support/model_program.hpp"
 #include "support/reference.hpp"
 
 using namespace netbake::generator;
@@ -46,6 +48,36 @@ TEST_CASE("C matches the reference for every activation and many sizes of tile")
     check_with_jacobian(network, {{"gcc -std=c99"}}, precision::f64);
 }
 
+TEST_CASE("every activation is right in C under -ffast-math, up to the largest floats") {
+    const std::vector<double> x{-1, 0.5, 0, -3, 20, -20, 1e10, -1e10, 3e38, -3e38};
+    model_program headers(language::c);
+    for (const activation function : netbake::all_activations) {
+        graph network(1);
+        network.append(activation_op{function}, 1);
+        // The sine of a huge float is no test of anything.
+        const std::size_t count = function == activation::sine ? 6 : x.size();
+        headers.add({network}, {}, {x.begin(), x.begin() + static_cast<std::ptrdiff_t>(count)});
+    }
+    for (const char* compiler : {"gcc", "clang-19"}) {
+        for (const char* flags : {"-O2 -ffast-math", "-O3 -march=native -ffast-math"}) {
+            for (const model_program::entry& each : headers.run({compiler, flags})) {
+                INFO(std::string(compiler), " ", std::string(flags));
+                CHECK(largest_difference(each.outputs, reference_outputs(each.source.network, each.rows)) < 1e-6);
+            }
+        }
+    }
+}
+
+TEST_CASE("norms neither overflow nor underflow in C") {
+    graph network(2);
+    network.append(norm_op{0, false}, 2);
+    model_program headers(language::c);
+    for (const bool plain : {false, true}) headers.add({network}, {.plain = plain}, {3e-25, 4e-25, 3e30, 4e30});
+    for (const model_program::entry& each : headers.run({"gcc", "-O2"})) {
+        CHECK(largest_difference(each.outputs, repeated({0.6 * std::sqrt(2), 0.8 * std::sqrt(2)}, 4)) < 1e-6);
+    }
+}
+
 TEST_CASE("the C++ header is right on a Cortex-M4") {
     const session user;
     const graph network = with_random_layers(graph(13), {{35, activation::tansig}, {18, activation::relu}, {2}});
@@ -80,49 +112,6 @@ int main(void) {
              other_input_count_ == 0 && strcmp(main_model_input_names[1], "baked_*/\n") == 0 && main_model_self_test());
 })");
     user.succeed(host_c.compiler + " program.c && ./a.out");
-}
-
-TEST_CASE("self_test fails once a weight is edited") {
-    const session user;
-    graph network(1);
-    network.append(dense_op{{0.75}, {}}, 1);
-    save({network}, user / "m.h");
-    user.write("program.c", "#include \"m.h\"\nint main(void) { return m_self_test() ? 0 : 7; }");
-    CHECK(user.shell("gcc program.c && ./a.out && sed -i 's/0.75f/0.75000006f/' m.h && gcc program.c && ./a.out")
-              .status == 7);
-}
-
-TEST_CASE("the stated footprints agree with the linker's and the compiler's") {
-    const session user;
-    const model source{
-        .network = with_random_layers(graph(21), {{90, activation::tansig}, {70, activation::relu}, {3}}),
-        .input_ranges = std::vector<netbake::value_range>(21)};
-    save(source, user / "m.json");
-    const std::string inspected = user.succeed("netbake inspect m.json").out;
-    for (const auto& [form, cost] : measure_footprints(source)) {
-        CAPTURE(form);
-        const bool is_cpp = form.starts_with("C++");
-        user.succeed(fmt::format("netbake generate m.json --precision {} -o m.{}", form.substr(form.find(' ') + 1),
-                                 is_cpp ? "hpp" : "h"));
-        CHECK(printed_figure(inspected, form, 0) == static_cast<double>(cost.weight_bytes));
-        check_says(user.read(is_cpp ? "m.hpp" : "m.h"),
-                   fmt::format("{} bytes of weights, {} bytes of buffers", cost.weight_bytes, cost.working_bytes));
-        user.write(
-            "run.c",
-            is_cpp ? "#include \"m.hpp\"\nextern \"C\" void run(const m::scalar* x, m::scalar* y) { m::predict(x, y); }"
-                   : "#include \"m.h\"\nvoid run(const m_scalar* x, m_scalar* y) { m_predict(x, y); }");
-        user.succeed(
-            fmt::format("arm-none-eabi-gcc -O2 {0} {1} -fno-exceptions -fdata-sections -ffunction-sections "
-                        "-fstack-usage -c run.c && "
-                        "arm-none-eabi-gcc {0} -nostartfiles -Wl,--gc-sections -e run run.o -o run.elf",
-                        m4_flags, is_cpp ? "-x c++" : ""));
-        const std::size_t flash = number_from(user, "arm-none-eabi-size -A run.elf | awk '/^.rodata/ {print $2}'");
-        const std::size_t stack = number_from(user, "cut -f2 run.su | sort -n | tail -1");
-        // C++ may hold a small array in its code, and pads its layers. A frame also has saved registers.
-        CHECK((is_cpp ? flash <= cost.weight_bytes + 32 && flash + 512 >= cost.weight_bytes
-                      : flash - cost.weight_bytes < 4));
-        CHECK((stack + 64 >= cost.working_bytes && stack <= cost.working_bytes + 256));
-    }
 }
 
 TEST_CASE("the Arduino sketch compiles against the AVR core") {

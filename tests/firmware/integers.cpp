@@ -1,7 +1,9 @@
+// Integer headers: the same bits everywhere, and accuracy close to what the width allows.
+
 #include "firmware/targets.hpp"
 #include "formats.hpp"
-#include "integer/network.hpp"
 #include "model/names.hpp"
+#include "program/interpreter.hpp"
 #include "support/reference.hpp"
 
 using namespace netbake::generator;
@@ -13,6 +15,10 @@ namespace {
 const target sanitized{"gcc -O1 -fsanitize=address,undefined -fno-sanitize-recover=all " + strict_c};
 const target host_cpp{fmt::format("clang++-19 -x c++ -std=c++17 -O2 -march=native {}", strict_warnings), "./program",
                       true};
+
+std::vector<double> in_integers(const model& source, integer_width width, std::span<const double> rows) {
+    return run(compile_program(source, {.integers = width}), rows);
+}
 
 }  // namespace
 
@@ -48,8 +54,8 @@ TEST_CASE("every activation keeps its accuracy in integers") {
             graph(6), {{20, function == activation::softmax ? activation::relu : function}, {3, function}}));
         const std::vector<double> x = random_values(600, 9), exact = reference_outputs(source.network, x);
         CAPTURE(function);
-        CHECK(largest_difference(evaluate(quantize(source, integer_width::int16, {}), x), exact) < 1e-3);
-        CHECK(largest_difference(evaluate(quantize(source, integer_width::int8, {}), x), exact) < 0.06);
+        CHECK(largest_difference(in_integers(source, integer_width::int16, x), exact) < 1e-3);
+        CHECK(largest_difference(in_integers(source, integer_width::int8, x), exact) < 0.06);
     }
 }
 
@@ -66,14 +72,14 @@ TEST_CASE("one neuron with wide net inputs does not cost the others their accura
         const model source = with_unit_ranges(network);
         const std::vector<double> x = random_values(200, 9), exact = reference_outputs(network, x);
         CAPTURE(k);
-        CHECK(largest_difference(evaluate(quantize(source, integer_width::int16, {}), x), exact) < 1.5e-3);
-        CHECK(largest_difference(evaluate(quantize(source, integer_width::int8, {}), x), exact) < 0.04);
+        CHECK(largest_difference(in_integers(source, integer_width::int16, x), exact) < 1.5e-3);
+        CHECK(largest_difference(in_integers(source, integer_width::int8, x), exact) < 0.04);
         if (k > 0) continue;
         for (const integer_width width : {integer_width::int16, integer_width::int8}) {
             save(source, user / "m.h", {.integers = width});
             const std::span few = std::span(x).first(20);
             for (const target& where : {sanitized, m4, atmega328p})
-                CHECK(run_on(user, where, few) == evaluate(quantize(source, width, {}), few));
+                CHECK(run_on(user, where, few) == in_integers(source, width, few));
         }
     }
 }
@@ -99,7 +105,7 @@ TEST_CASE("the largest sums do not wrap, and outputs saturate") {
 TEST_CASE("the integer call has no floating point, and the C++ one also runs at compile time") {
     const session user;
     user.succeed("netbake train pump.csv --epochs 20 --restarts 1 --precision int8 -o m.h -o m.hpp");
-    user.write("run.c", "#include \"m.h\"\nvoid run(const m_int* x, m_int* y) { m_predict_int(x, y); }");
+    user.write("run.c", "#include \"m.h\"\nvoid run(const m_int* x, m_int* y) { m_predict_int(x, y); }\n");
     CHECK(user.succeed("arm-none-eabi-gcc -O2 -mcpu=cortex-m3 -c run.c && arm-none-eabi-nm -u run.o").out.empty());
     user.write(
         "run.cpp",
@@ -107,16 +113,35 @@ TEST_CASE("the integer call has no floating point, and the C++ one also runs at 
     user.succeed("g++ -std=c++17 -fsyntax-only run.cpp");
 }
 
+TEST_CASE("integers compile with Clang for every Cortex-M, the M23 among them") {
+    const session user;
+    const model source =
+        with_unit_ranges(with_random_layers(graph(5), {{9, activation::tansig}, {7, activation::relu}, {2}}));
+    user.write("run.c", "#include \"m.h\"\nvoid run(const m_int* x, m_int* y) { m_predict_int(x, y); }\n");
+    for (const integer_width width : {integer_width::int16, integer_width::int8}) {
+        save(source, user / "m.h", {.integers = width});
+        for (const char* core : {"m0", "m3", "m4", "m7", "m23", "m33", "m55"}) {
+            for (const char* level : {"-O0", "-O1", "-O2", "-Oz"}) {
+                user.succeed(
+                    fmt::format("clang-19 --target=arm-none-eabi -mcpu=cortex-{} {} -ffreestanding {} -c run.c", core,
+                                level, strict_c));
+            }
+        }
+    }
+}
+
 TEST_CASE("what integers cannot do is refused") {
     const session user;
     user.succeed("netbake train pump.csv --epochs 20 --restarts 1 -o m.json");
-    check_says(user.succeed("netbake generate m.json --precision int16 --tolerance 1 -o m.h").err,
-               "int16 moved an output by at most");
+    check_says(user.succeed("netbake generate m.json --precision int16 --tolerance 1 -o m.h").err, "computes in int16");
     check_says(user.shell("netbake generate m.json --precision int8 --tolerance 1 -o none.h").err,
                "more than --tolerance 1");
     CHECK_FALSE(std::filesystem::exists(user / "none.h"));
-    check_says(failure_of([] { quantize(with_unit_ranges(network_of_every_step()), integer_width::int8, {}); }),
+    check_says(failure_of([] {
+                   compile_program(with_unit_ranges(network_of_every_step()), {.integers = integer_width::int8});
+               }),
                "chain of dense layers");
-    check_says(failure_of([] { quantize({with_random_layers(graph(2), {{1}})}, integer_width::int8, {}); }),
-               "no training ranges");
+    check_says(
+        failure_of([] { compile_program({with_random_layers(graph(2), {{1}})}, {.integers = integer_width::int8}); }),
+        "no training ranges");
 }

@@ -19,8 +19,11 @@ dialect::dialect(language written_in, code_style style, precision number_type, s
     : written_in_(written_in),
       style_(style),
       model_name_(std::move(model_name)),
-      words_{
-          {"name", model_name_}, {"input_count", fmt::to_string(inputs)}, {"output_count", fmt::to_string(outputs)}} {
+      words_{{"name", model_name_},
+             {"input_count", fmt::to_string(inputs)},
+             {"output_count", fmt::to_string(outputs)},
+             {"times_inputs", times(inputs)},
+             {"times_outputs", times(outputs)}} {
     add_language_words();
     add_number_words(number_type);
 }

@@ -49,6 +49,10 @@ private:
         const auto [place, is_new] = by_content_.try_emplace({fresh.kind, fresh.symbol, fresh.operands}, parts_.size());
         if (is_new) {
             for (const std::size_t operand : fresh.operands) ++parts_[operand].uses;
+            // A choice reads best between named values, and cppcheck misreads a product that stands in one.
+            for (const std::size_t operand : fresh.operands) {
+                if (fresh.kind == form::choice && parts_[operand].kind == form::product) ++parts_[operand].uses;
+            }
             parts_.push_back(std::move(fresh));
         }
         by_address_[&each] = place->second;

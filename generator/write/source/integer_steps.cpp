@@ -88,6 +88,7 @@ private:
         kernels_.use("net_input");
         bodies_.predict_int += lines_of("layer_loop", {{"layer", weights.name},
                                                        {"inputs", fmt::to_string(weights.inputs)},
+                                                       {"times_inputs", times(weights.inputs)},
                                                        {"neurons", fmt::to_string(weights.neurons)},
                                                        {"x", operand()},
                                                        {"y", result()},

@@ -63,6 +63,8 @@ std::string number_literal(double value, precision number_type) {
     return number_type == precision::f32 ? fmt::format("{:#}f", static_cast<float>(value)) : fmt::format("{:#}", value);
 }
 
+std::string times(std::size_t factor) { return factor == 1 ? "" : fmt::format(" * {}U", factor); }
+
 std::string string_literal(std::string_view text) {
     std::string literal = "\"";
     std::size_t end_of_mark = 0;

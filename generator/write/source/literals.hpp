@@ -18,6 +18,9 @@ std::string_view type_name(element_type type);
 /// The shortest literal that compiles to exactly this value, once it is rounded to the precision.
 std::string number_literal(double value, precision number_type);
 
+/// " * 3U", to follow an index. A factor of 1 is left out, because MISRA counts it as dead code.
+std::string times(std::size_t factor);
+
 /// In double quotes. It is also safe at the end of a // comment.
 std::string string_literal(std::string_view text);
 

@@ -1,0 +1,83 @@
+// The lowering, the derivative pass and the buffers, on many random models, through the interpreter alone.
+
+#include <doctest/doctest.h>
+
+#include "compile.hpp"
+#include "program/differentiate.hpp"
+#include "program/interpreter.hpp"
+#include "program/lower.hpp"
+#include "support/random_graph.hpp"
+#include "support/reference.hpp"
+
+using namespace netbake::generator;
+using namespace netbake::testing;
+
+namespace {
+
+constexpr std::uint64_t model_count = 300;
+
+/// Follows the steps, twice through the tangents, and checks that each operand's buffer still holds that operand.
+void check_buffers(const program& code) {
+    std::vector<std::optional<step_id>> held(code.buffers.size());
+    const auto check_holds = [&](step_id id) {
+        if (const auto buffer = code.steps[id].buffer) REQUIRE(held[*buffer] == id);
+    };
+    for (const bool is_again : {false, true}) {
+        for (step_id id = 0; id < code.steps.size(); ++id) {
+            const step& each = code.steps[id];
+            if (is_again && !each.is_tangent) continue;
+            if (each.buffer) {
+                REQUIRE(code.buffers[*each.buffer].width >= each.width);
+                held[*each.buffer] = id;
+            }
+            for (const step_id operand : each.operands) check_holds(operand);
+        }
+        check_holds(code.output);
+        if (code.output_tangent) check_holds(*code.output_tangent);
+    }
+}
+
+}  // namespace
+
+TEST_CASE("both interpreters agree with loops that share no code with them") {
+    for (std::uint64_t seed = 0; seed < model_count; ++seed) {
+        CAPTURE(seed);
+        const model source = random_branching_model(seed);
+        const std::vector<double> x = random_rows(source, 40, seed);
+        const std::vector<double> expected = reference_outputs(source.network, x);
+        CHECK(largest_difference(evaluate(source.network, x), expected) < 1e-12);
+        CHECK(largest_difference(run(lower(source.network, precision::f64, code_style::tiled), x), expected) < 1e-12);
+        CHECK(largest_difference(run(lower(source.network, precision::f32, code_style::tiled), x), expected) < 1e-4);
+    }
+}
+
+TEST_CASE("the derivative pass agrees with central differences") {
+    for (std::uint64_t seed = 0; seed < model_count; ++seed) {
+        CAPTURE(seed);
+        const model source = random_branching_model(seed);
+        const std::vector<double> x = random_rows(source, 3, seed);
+        const program derived = differentiate(lower(source.network, precision::f64, code_style::tiled));
+        CHECK(largest_difference(run_jacobian(derived, x), reference_slopes(source.network, x)) < 1e-6);
+        CHECK(largest_difference(run(derived, x), reference_outputs(source.network, x)) < 1e-12);
+    }
+}
+
+TEST_CASE("no buffer is used again while its numbers are still needed") {
+    for (std::uint64_t seed = 0; seed < model_count; ++seed) {
+        CAPTURE(seed);
+        for (const code_style style : {code_style::vector, code_style::tiled}) {
+            const program lowered = lower(random_branching_model(seed).network, precision::f32, style);
+            for (program code : {lowered, differentiate(lowered)}) {
+                lay_out(code);
+                check_buffers(code);
+            }
+        }
+    }
+}
+
+TEST_CASE("a long chain needs only two buffers") {
+    const graph deep = with_random_layers(graph(3), std::vector(20, layer_choice{8, netbake::activation::tansig}));
+    program code = lower(deep, precision::f32, code_style::tiled);
+    lay_out(code);
+    CHECK(code.buffers.size() == 2);
+}
