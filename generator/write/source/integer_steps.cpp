@@ -7,6 +7,7 @@
 
 #include "layout/scalar_layout.hpp"
 #include "quantise/fixed_point.hpp"
+#include "source/literals.hpp"
 #include "source/scalar_steps.hpp"
 
 namespace netbake::generator {
