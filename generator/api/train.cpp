@@ -137,6 +137,7 @@ private:
 
         const fit_result result = fit_model(input_.start, input_.data, fitting);
         monitor_.rethrow_failure();
+        tell_all(callbacks_.on_note, result.notes);
         tell_all(callbacks_.on_note, warnings_about(result, monitor_.was_interrupted()));
 
         known_.fit = &result;

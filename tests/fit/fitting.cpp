@@ -1,6 +1,11 @@
+// Fitting a network of a given shape: restarts, threads, stopping, resuming, and the errors that are reported.
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <vector>
 
 #include "fit/fit.hpp"
+#include "fit/tables.hpp"
 #include "model/layer_stack.hpp"
 #include "model_file/json_writer.hpp"
 #include "support/failure.hpp"
@@ -13,16 +18,6 @@ using doctest::Approx;
 
 namespace {
 
-/// A sine of amplitude 500 around 2000, with a ripple that no small network can follow.
-dataset wave() {
-    dataset data{{{"x"}}, {{"y"}}, 80, {}, {}, {}};
-    for (int row = 0; row < 80; ++row) {
-        data.inputs.push_back(row);
-        data.targets.push_back(2000 + 500 * std::sin(row / 12.0) + 10 * std::sin(row * row));
-    }
-    return data;
-}
-
 fit_result fit(const dataset& data, const fit_options& options = {}) {
     return fit_model(untrained_model(data, std::array<std::size_t, 1>{4}, activation::tansig), data, options);
 }
@@ -30,7 +25,7 @@ fit_result fit(const dataset& data, const fit_options& options = {}) {
 }  // namespace
 
 TEST_CASE("errors are in the target's units, and the best restart is kept") {
-    const fit_result result = fit(wave(), {.records_test_history = true});
+    const fit_result result = fit(wave(80), {.records_test_history = true});
     REQUIRE(result.errors.size() == 3);
     CHECK(result.errors[2].errors.outputs[0].rmse < 20);
     for (const auto& run : result.restarts.runs) CHECK(score_of(result.chosen_run()) <= score_of(*run));
@@ -47,7 +42,9 @@ TEST_CASE("errors are in the target's units, and the best restart is kept") {
 TEST_CASE("one seed gives one model whatever the thread count") {
     for (const any_trainer& trainer : {any_trainer{trainlm{}}, any_trainer{adam{.lr = 0.01, .batch_size = 8}}}) {
         const auto saved = [&](std::size_t threads, std::uint64_t seed) {
-            return format_json_model(fit(wave(), {.training = {trainer, {"epochs=30"}, 6, threads, seed}}).trained);
+            const training_choices choices{
+                .trainer = trainer, .settings = {"epochs=30"}, .restarts = 6, .threads = threads, .seed = seed};
+            return format_json_model(fit(wave(80), {.training = choices}).trained);
         };
         CHECK(saved(1, 7) == saved(5, 7));
         CHECK(saved(1, 7) != saved(1, 8));
@@ -56,16 +53,18 @@ TEST_CASE("one seed gives one model whatever the thread count") {
 
 TEST_CASE("threads that share one run do not change it") {
     const std::array<layer_shape, 2> layers{{{6, 30, activation::tansig}, {30, 2}}};
-    const std::vector<double> x = random_values(6 * std::size_t{4999}, 1), y = random_values(2 * std::size_t{4999}, 2);
+    constexpr std::size_t row_count = 4999;  // enough for several parts, of unequal sizes
+    const std::vector<double> inputs = random_values(6 * row_count, 1);
+    const std::vector<double> targets = random_values(2 * row_count, 2);
+    const sample_rows rows{inputs.data(), targets.data(), row_count};
     for (const any_trainer& trainer : {any_trainer{trainlm{}}, any_trainer{trainscg{}}}) {
         const auto trained = [&](std::size_t threads) {
             std::vector<double> parameters = random_values(count_parameters(layers), 3);
-            const training_summary run =
-                train_parameters({layers, trainer, {.epochs = 2}, {x.data(), y.data(), 4999}, {}, threads}, parameters);
+            const training_job job{
+                .layers = layers, .trainer = trainer, .rules = {.epochs = 2}, .training = rows, .threads = threads};
+            const training_summary run = train_parameters(job, parameters);
             CHECK(run.chosen_epoch > 0);
-            CHECK(
-                run.error ==
-                Approx(trainer_error(layers, parameters, {x.data(), y.data(), 4999}, performance::mse)).epsilon(1e-12));
+            CHECK(run.error == Approx(trainer_error(layers, parameters, rows, performance::mse)).epsilon(1e-12));
             return parameters;
         };
         CHECK(trained(1) == trained(3));
@@ -73,15 +72,15 @@ TEST_CASE("threads that share one run do not change it") {
 }
 
 TEST_CASE("the test rows never affect the network") {
-    dataset data = wave();
+    dataset data = wave(80);
     const fit_result before = fit(data);
-    for (const std::size_t row : before.split.test) data.inputs[row] = data.targets[row] = 1e6;
+    spoil_rows(data, before.split.test);
     const std::vector<double> probes{3, 40, 77};
     CHECK(evaluate(fit(data).trained.network, probes) == evaluate(before.trained.network, probes));
 }
 
 TEST_CASE("a validation table gives its share of the rows to training") {
-    const dataset data = wave();
+    const dataset data = wave(80);
     const fit_result result = fit(data, {.validation = &data});
     CHECK(result.errors[0].errors.rows == 68);
     CHECK(result.errors[1].errors.rows == 80);
@@ -92,7 +91,7 @@ TEST_CASE("a stop keeps the best state so far, even of a trainer that returns it
     int epochs_left = 25;
     fit_options options{.training = {.trainer = online{.lr = 0.3}, .threads = 1}};
     options.control.should_stop = [&] { return --epochs_left <= 0; };
-    const fit_result result = fit(wave(), options);
+    const fit_result result = fit(wave(80), options);
     CHECK(result.chosen_run().stopped_by == stop_reason::interrupted);
     CHECK_FALSE(result.restarts.runs[1]);
     const double gain = to_layer_stack(result.trained.network).output_scaling->gain[0];
@@ -103,15 +102,51 @@ TEST_CASE("a stop keeps the best state so far, even of a trainer that returns it
 TEST_CASE("divergence is an error, also where another rule stops it before it overflows") {
     for (const any_trainer& trainer :
          std::array<any_trainer, 3>{traingd{.lr = 5}, trainbp{.lr = 5}, online{.lr = 50}}) {
-        check_says(failure_of([&] { fit(wave(), {.training = {.trainer = trainer}}); }), "diverged");
+        check_says(failure_of([&] { fit(wave(80), {.training = {.trainer = trainer}}); }), "diverged");
     }
 }
 
 TEST_CASE("a column that overflows when scaled is named") {
-    dataset data = wave();
+    dataset data = wave(80);
     data.inputs[0] = -1.7e308;
     data.inputs[1] = 1.7e308;
     check_says(failure_of([&] { fit(data, {.shares = {0, 0}}); }), R"(column "x" cannot be scaled)");
+}
+
+TEST_CASE("every activation trains") {
+    const dataset data = wave(80);
+    for (const activation kind : all_activations) {
+        if (kind == activation::purelin || facts_of(kind).takes_whole_row) continue;
+        INFO(std::string(facts_of(kind).name));
+        const model start = untrained_model(data, std::array<std::size_t, 1>{8}, kind);
+        const fit_result result = fit_model(start, data, {.training = {.restarts = 4}});
+        CHECK(result.errors.back().errors.outputs[0].rmse < 40);  // the targets' own deviation is about 350
+    }
+}
+
+TEST_CASE("resuming on rows far outside the model's scaling says why it may stall") {
+    const model start = fit(wave(80)).trained;
+    const auto notes_with_inputs_moved_by = [&](double distance) {
+        dataset moved = wave(80);
+        for (double& x : moved.inputs) x += distance;
+        return fit_model(start, moved, {.resume = true}).notes;
+    };
+    CHECK(notes_with_inputs_moved_by(0).empty());
+    CHECK(notes_with_inputs_moved_by(80).empty());
+    check_says(notes_with_inputs_moved_by(10'000).at(0), R"(in 80 rows, column "x" is far from)");
+    check_says(notes_with_inputs_moved_by(-10'000).at(0), "saturate");
+
+    dataset with_one_stray = wave(80);
+    with_one_stray.inputs[5] = 10'000;
+    CHECK(fit_model(start, with_one_stray, {.resume = true}).notes.empty());
+}
+
+TEST_CASE("resuming says when the model's scaling erases an input") {
+    dataset constant = wave(80);
+    std::ranges::fill(constant.inputs, 3);
+    const model start = fit(constant).trained;
+    CHECK(fit_model(start, constant, {.resume = true}).notes.empty());
+    check_says(fit_model(start, wave(80), {.resume = true}).notes.at(0), R"(column "x" varies here)");
 }
 
 TEST_CASE("the measures match figures worked by hand") {

@@ -1,6 +1,11 @@
+// What comes before training: scaling, splitting, settings by name, and the plan.
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <numeric>
+#include <sstream>
+#include <string>
+#include <tuple>
+#include <vector>
 
 #include "fit/plan.hpp"
 #include "fit/scaling.hpp"
@@ -19,6 +24,7 @@ std::vector<double> scaled(const affine_op& map, std::vector<double> values) {
     return values;
 }
 
+/// The plan for a network of one hidden layer and two outputs.
 training_plan plan_for(std::size_t inputs, std::size_t hidden, std::size_t rows, activation last,
                        const training_choices& choices = {}, std::size_t memory = std::size_t{8} << 30U) {
     const std::array<layer_shape, 2> layers{{{inputs, hidden, activation::tansig}, {hidden, 2, last}}};
@@ -79,10 +85,8 @@ TEST_CASE("every trainer takes back each setting that it describes") {
     for (const std::string_view name : trainer_names()) {
         trainer_settings settings{trainer_named(name)};
         const std::string described = describe_settings(settings);
-        for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
-            end = described.find(' ', start);
-            apply_setting(settings, described.substr(start, end - start));
-        }
+        std::istringstream words(described);
+        for (std::string word; words >> word;) apply_setting(settings, word);
         CHECK(name_of(settings.trainer) == name);
         CHECK(describe_settings(settings) == described);
     }

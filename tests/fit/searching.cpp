@@ -1,29 +1,27 @@
+// The search for a design: merging runs, folds, goals, and stopping early.
+#include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <numeric>
+#include <set>
+#include <vector>
 
+#include "fit/tables.hpp"
 #include "model/layer_stack.hpp"
 #include "model_file/json_writer.hpp"
+#include "search/folds.hpp"
 #include "search/search.hpp"
 #include "support/failure.hpp"
 
 using namespace netbake;
 using namespace netbake::generator;
 using doctest::Approx;
+using netbake::testing::spoil_rows;
+using netbake::testing::wave;
 
 namespace {
 
-/// A sine of amplitude 500, with a ripple of RMS 7 that no small network can follow.
-dataset wave(std::size_t rows = 60) {
-    dataset data{{{"x"}}, {{"y"}}, rows, {}, {}, {}};
-    for (std::size_t row = 0; row < rows; ++row) {
-        const auto x = static_cast<double>(row);
-        data.inputs.push_back(x);
-        data.targets.push_back(2000 + 500 * std::sin(x / 9) + 10 * std::sin(x * x));
-    }
-    return data;
-}
-
-constexpr double little_work = 2e9;
+constexpr double little_work = 2e9;  // a twentieth of a second
 
 search_result search(const dataset& data, const fit_options& fitting = {}, std::optional<double> goal = {}) {
     return search_model(data, fitting, {.goal = goal, .work = little_work});
@@ -38,7 +36,8 @@ TEST_CASE("a merged network gives the mean of its members") {
              {{2, 3, activation::silu}, {3, 2}},
              {{2, 3, activation::tansig}, {3, 4, activation::tansig}, {4, 1, activation::tansig}, {1, 2}}}) {
         std::vector members(3, std::vector<double>(count_parameters(layers)));
-        std::vector<double> mean(4), outputs(4);
+        std::vector<double> mean(4);
+        std::vector<double> outputs(4);
         for (std::size_t k = 0; k < members.size(); ++k) {
             randomize(layers, {}, k, members[k]);
             run_network(layers, members[k], inputs, outputs);
@@ -49,33 +48,51 @@ TEST_CASE("a merged network gives the mean of its members") {
     }
 }
 
+TEST_CASE("each fold trains on exactly the rows that it does not hold out") {
+    for (const std::size_t count : {5U, 13U, 60U, 4001U}) {
+        std::vector<double> numbers(count);
+        std::iota(numbers.begin(), numbers.end(), 0.0);
+        const fold_set folds({.inputs = 1, .neurons = 1}, {numbers.data(), numbers.data(), count}, {});
+        std::set<double> ever_held_out;
+        for (std::size_t k = 0; k < folds.size(); ++k) {
+            const auto& [training, held_out] = folds[k];
+            std::vector<double> seen(held_out.inputs, held_out.inputs + held_out.count);
+            ever_held_out.insert(seen.begin(), seen.end());
+            seen.insert(seen.end(), training.inputs, training.inputs + training.count);
+            std::ranges::sort(seen);
+            CHECK(seen == numbers);
+        }
+        CHECK(ever_held_out.size() == folds.held_out_rows());
+    }
+}
+
 TEST_CASE("a search fits the table, whatever the threads and the test rows") {
-    dataset data = wave();
+    dataset data = wave(60);
     const search_result result = search(data, {.training = {.threads = 1}});
     CHECK(result.candidates.size() > 3);
     CHECK(result.errors.back().errors.outputs[0].rmse < 20);
 
-    for (const std::size_t row : result.split.test) data.inputs[row] = data.targets[row] = 1e6;
+    spoil_rows(data, result.split.test);
     const search_result again = search(data, {.training = {.threads = 3}});
     CHECK(to_layer_stack(again.trained.network).parameters == to_layer_stack(result.trained.network).parameters);
 }
 
 TEST_CASE("a goal gives the cheapest candidate that meets it") {
-    const search_result loose = search(wave(), {}, 0.01);
+    const search_result loose = search(wave(60), {}, 0.01);
     CHECK(!loose.misses_goal());
     CHECK(loose.chosen.cost() < loose.candidates.front().cost());
     for (const candidate& each : loose.candidates)
         CHECK((!each.is_complete || each.error() > 0.01 || each.cost() >= loose.chosen.cost()));
 
-    const search_result tight = search(wave(), {}, 1e-9);
+    const search_result tight = search(wave(60), {}, 1e-9);
     CHECK(tight.misses_goal());
     CHECK(format_json_model(tight.trained).find("not met") != std::string::npos);
 }
 
 TEST_CASE("a validation table scores the candidates, and is not trained on") {
-    dataset shifted = wave();
+    dataset shifted = wave(60);
     for (double& target : shifted.targets) target += 100;
-    const search_result result = search(wave(), {.validation = &shifted});
+    const search_result result = search(wave(60), {.validation = &shifted});
     CHECK(result.chosen.error() > 0.02);
     CHECK(result.errors[1].errors.outputs[0].rmse > 80);
 }
@@ -101,7 +118,7 @@ TEST_CASE("an interrupted search keeps its best so far") {
     std::atomic<bool> is_interrupted = false;
     const search_control control{.is_interrupted = [&] { return is_interrupted.load(); },
                                  .on_progress = [&](const search_progress& now) { is_interrupted = now.tried >= 2; }};
-    const search_result result = search_model(wave(), {}, {.control = control});
+    const search_result result = search_model(wave(60), {}, {.control = control});
     CHECK(result.candidates.size() == 2);
     CHECK(result.errors.back().errors.outputs[0].rmse < 50);
 }

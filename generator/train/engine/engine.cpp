@@ -1,5 +1,6 @@
 #include "engine/engine.hpp"
 
+#include <algorithm>
 #include <array>
 #include <netbake/detail/initialize.hpp>
 #include <netbake/training/loop.hpp>
@@ -21,12 +22,23 @@ const engine_variant& best_variant() {
     return baseline_engine;
 }
 
-struct alignas(64) cache_line {
-    std::array<std::byte, 64> bytes;
+struct alignas(engine_alignment) cache_line {
+    std::array<std::byte, engine_alignment> bytes;
 };
 
 std::vector<cache_line> cleared_memory(std::size_t bytes) {
     return std::vector<cache_line>(bytes / sizeof(cache_line) + 1);
+}
+
+/// Long tables are run in parts of this many rows, so that the values between layers take little memory.
+constexpr std::size_t rows_at_once = 1024;
+
+std::vector<double> run_layer(layer_shape layer, const double* parameters, std::span<const double> inputs) {
+    const std::size_t rows = inputs.size() / layer.inputs;
+    std::vector<double> outputs(rows * layer.neurons);
+    auto memory = cleared_memory(best_variant().layer_bytes(layer));
+    best_variant().run_layer(layer, parameters, inputs.data(), outputs.data(), rows, memory.data());
+    return outputs;
 }
 
 }  // namespace
@@ -45,38 +57,31 @@ std::size_t curvature_cost(std::span<const layer_shape> layers) {
 }
 
 bool trains_on_cross_entropy(const any_trainer& trainer) {
-    return std::visit(
-        []<class Trainer>(const Trainer&) { return !NETBAKE_TARGET::detail::method<Trainer>::squared_errors_only; },
-        trainer);
+    const auto suits = []<class Trainer>(const Trainer&) {
+        return !NETBAKE_TARGET::detail::method<Trainer>::squared_errors_only;
+    };
+    return std::visit(suits, trainer);
 }
 
 training_summary train_parameters(const training_job& job, std::span<double> parameters,
                                   const epoch_observer& observer) {
     auto memory = cleared_memory(training_bytes(job.layers, job.trainer, job.threads));
-    crew team(job.threads);
-    return best_variant().train(job, parameters.data(), observer, team, memory.data());
-}
-
-std::vector<double> run_layer(layer_shape layer, const double* weights, const double* bias,
-                              std::span<const double> inputs, precision number_type) {
-    const std::size_t rows = inputs.size() / layer.inputs;
-    std::vector<double> outputs(rows * layer.neurons);
-    auto memory = cleared_memory(best_variant().layer_bytes(layer));
-    const auto run = number_type == precision::f32 ? best_variant().run_float_layer : best_variant().run_layer;
-    run(layer, weights, bias, inputs.data(), outputs.data(), rows, memory.data());
-    return outputs;
+    thread_pool threads(job.threads);
+    return best_variant().train(job, parameters.data(), observer, threads, memory.data());
 }
 
 void run_network(std::span<const layer_shape> layers, std::span<const double> parameters,
                  std::span<const double> inputs, std::span<double> outputs) {
-    const std::size_t width = layers.front().inputs, rows = inputs.size() / width;
+    const std::size_t width = layers.front().inputs;
+    const std::size_t rows = inputs.size() / width;
     for (std::size_t first = 0; first < rows; first += rows_at_once) {
         std::span<const double> part = inputs.subspan(first * width, std::min(rows_at_once, rows - first) * width);
         std::vector<double> values;
-        const double* weights = parameters.data();
+        const double* layer_parameters = parameters.data();
         for (const layer_shape& layer : layers) {
-            part = values = run_layer(layer, weights, layer.has_bias ? weights + layer.weight_count() : nullptr, part);
-            weights += layer.parameter_count();
+            values = run_layer(layer, layer_parameters, part);
+            part = values;
+            layer_parameters += layer.parameter_count();
         }
         std::ranges::copy(values, outputs.subspan(first * layers.back().neurons).begin());
     }

@@ -1,18 +1,17 @@
+// The library's trainers, for networks that are sized at run time. They run on the best instructions of this processor,
+// so their last digits may differ between processors.
+//
+// Parameters are laid out as in a typed network: layer after layer, the rows of weights and then the biases.
 #pragma once
-
-/// The library's trainers and kernels for networks sized at run time, on the best instructions of this processor.
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <variant>
-#include <vector>
 
 #include <netbake/layer_shape.hpp>
 #include <netbake/trainers.hpp>
-
-#include "model/precision.hpp"
 
 namespace netbake::generator {
 
@@ -26,19 +25,24 @@ struct sample_rows {
     std::size_t count = 0;
 };
 
+/// A thread is worth adding to a run only for this many rows, since its sums must be added to the others'.
+inline constexpr std::size_t least_rows_per_thread = 512;
+
+inline constexpr std::size_t most_threads_per_run = 32;
+
 struct training_job {
     std::span<const layer_shape> layers;
     any_trainer trainer;
     stop_rules rules{};
     sample_rows training{};
-    sample_rows validation{};
-    std::size_t threads = 1;  ///< they never change the result
+    sample_rows validation{};  ///< may have no rows
+    std::size_t threads = 1;   ///< they never change the result
 };
 
-/// Sees every state and its parameters. Returning false ends training, as stop_reason::interrupted.
+/// Sees the starting state and the state after each epoch. Returning false ends training, as stop_reason::interrupted.
 using epoch_observer = std::function<bool(const epoch_report&, std::span<const double> parameters)>;
 
-/// Nguyen-Widrow starting weights, the same as a typed network's `random`.
+/// Draws starting weights, the same as a typed network's `random`.
 void randomize(std::span<const layer_shape> layers, std::span<const value_range> input_ranges, std::uint64_t seed,
                std::span<double> parameters);
 
@@ -55,14 +59,7 @@ bool trains_on_cross_entropy(const any_trainer& trainer);
 training_summary train_parameters(const training_job& job, std::span<double> parameters,
                                   const epoch_observer& observer = {});
 
-/// Long tables are run in parts of this many rows, so that the values between layers take little memory.
-inline constexpr std::size_t rows_at_once = 1024;
-
-/// One layer's outputs for row-major rows. The bias may be null.
-std::vector<double> run_layer(layer_shape layer, const double* weights, const double* bias,
-                              std::span<const double> inputs, precision number_type = precision::f64);
-
-/// The outputs of row-major rows.
+/// The outputs of row-major rows. It is much faster than `evaluate`, but its last digits depend on the processor.
 void run_network(std::span<const layer_shape> layers, std::span<const double> parameters,
                  std::span<const double> inputs, std::span<double> outputs);
 

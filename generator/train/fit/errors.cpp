@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "model/layer_stack.hpp"
 
@@ -13,12 +14,20 @@ namespace {
 double mean_cross_entropy(std::span<const double> outputs, sample_rows rows) {
     double sum = 0;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        if (rows.targets[i] != 0)
-            sum -= rows.targets[i] * std::log(std::max(outputs[i], std::numeric_limits<double>::min()));
+        if (rows.targets[i] == 0) continue;
+        const double probability = std::max(outputs[i], std::numeric_limits<double>::min());
+        sum -= rows.targets[i] * std::log(probability);
     }
     return sum / static_cast<double>(rows.count);
 }
 
+double sum_of_squared_errors(std::span<const double> outputs, sample_rows rows) {
+    double sum = 0;
+    for (std::size_t i = 0; i < outputs.size(); ++i) sum += std::pow(rows.targets[i] - outputs[i], 2);
+    return sum;
+}
+
+/// The share of the rows whose likeliest label is the right one.
 double accuracy(std::span<const double> outputs, sample_rows rows) {
     const std::size_t labels = outputs.size() / rows.count;
     double right = 0;
@@ -33,22 +42,23 @@ double accuracy(std::span<const double> outputs, sample_rows rows) {
 output_errors column_errors(std::span<const double> outputs, sample_rows rows, std::size_t column) {
     const std::size_t width = outputs.size() / rows.count;
     const auto count = static_cast<double>(rows.count);
-    const auto rise = [&](std::size_t i) { return rows.targets[i] - rows.targets[column]; };
-    double mean_rise = 0;
-    for (std::size_t i = column; i < outputs.size(); i += width) mean_rise += rise(i) / count;
+    // Targets are taken from the first one, so that a constant column has a spread of exactly 0, and so no R^2.
+    const auto offset = [&](std::size_t i) { return rows.targets[i] - rows.targets[column]; };
+    double mean_offset = 0;
+    for (std::size_t i = column; i < outputs.size(); i += width) mean_offset += offset(i) / count;
 
     output_errors errors;
-    double miss_norm = 0;
+    double residual_norm = 0;
     double spread_norm = 0;
     for (std::size_t i = column; i < outputs.size(); i += width) {
-        const double miss = std::abs(rows.targets[i] - outputs[i]);
-        miss_norm = std::hypot(miss_norm, miss);
-        spread_norm = std::hypot(spread_norm, rise(i) - mean_rise);
-        errors.mean_absolute += miss / count;
-        errors.largest = std::max(errors.largest, miss);
+        const double residual = std::abs(rows.targets[i] - outputs[i]);
+        residual_norm = std::hypot(residual_norm, residual);
+        spread_norm = std::hypot(spread_norm, offset(i) - mean_offset);
+        errors.mean_absolute += residual / count;
+        errors.largest = std::max(errors.largest, residual);
     }
-    errors.rmse = miss_norm / std::sqrt(count);
-    if (spread_norm > 0) errors.r_squared = 1 - std::pow(miss_norm / spread_norm, 2);
+    errors.rmse = residual_norm / std::sqrt(count);
+    if (spread_norm > 0) errors.r_squared = 1 - std::pow(residual_norm / spread_norm, 2);
     return errors;
 }
 
@@ -73,14 +83,16 @@ model_errors measure_errors(const model& fitted, std::span<const double> outputs
     return errors;
 }
 
+double mean_squared_error(std::span<const double> outputs, sample_rows rows) {
+    return sum_of_squared_errors(outputs, rows) / static_cast<double>(outputs.size());
+}
+
 double trainer_error(std::span<const layer_shape> layers, std::span<const double> parameters, sample_rows rows,
                      performance measure) {
     std::vector<double> outputs(rows.count * layers.back().neurons);
     run_network(layers, parameters, {rows.inputs, rows.count * layers.front().inputs}, outputs);
     if (ends_in_softmax(layers)) return mean_cross_entropy(outputs, rows);
-    double sum = 0;
-    for (std::size_t i = 0; i < outputs.size(); ++i) sum += std::pow(rows.targets[i] - outputs[i], 2);
-    return measure == performance::sse ? sum : sum / static_cast<double>(outputs.size());
+    return measure == performance::sse ? sum_of_squared_errors(outputs, rows) : mean_squared_error(outputs, rows);
 }
 
 }  // namespace netbake::generator

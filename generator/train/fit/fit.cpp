@@ -5,9 +5,13 @@
 #include <fmt/format.h>
 
 #include "fit/record.hpp"
+#include "fit/resume.hpp"
 #include "fit/stages.hpp"
 #include "model/layer_stack.hpp"
+#include "model/rows.hpp"
+#include "support/error.hpp"
 #include "support/memory.hpp"
+#include "support/option_names.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -16,7 +20,10 @@ restart_results train_stack(const layer_stack& stack, const split_sets& scaled, 
                             const fit_options& options) {
     if (options.on_start) options.on_start(plan);
     const std::vector<value_range> ranges = column_ranges(scaled.training.inputs, stack.layers.front().inputs);
-    training_problem problem{stack.layers, {}, ranges, scaled.training.view(), scaled.validation.view(), {}};
+    training_problem problem{.layers = stack.layers,
+                             .input_ranges = ranges,
+                             .training = scaled.training.view(),
+                             .validation = scaled.validation.view()};
     if (options.resume) problem.given_start = stack.parameters;
     if (options.records_test_history) problem.test = scaled.test.view();
     return run_restarts(problem, plan, options.control);
@@ -24,19 +31,30 @@ restart_results train_stack(const layer_stack& stack, const split_sets& scaled, 
 
 }  // namespace
 
+std::vector<layer_shape> with_hidden_layers(layer_shape ends, std::span<const std::size_t> hidden,
+                                            activation function) {
+    std::vector<layer_shape> layers;
+    layers.reserve(hidden.size() + 1);
+    for (const std::size_t neurons : hidden) {
+        layers.push_back({ends.inputs, neurons, function});
+        ends.inputs = neurons;
+    }
+    layers.push_back(ends);
+    return layers;
+}
+
 model untrained_model(const dataset& data, std::span<const std::size_t> hidden, activation function) {
     model blank{graph{}, data.input_columns, data.target_columns};
-    layer_stack stack;
-    std::size_t width = data.inputs.size() / data.rows;
-    for (const std::size_t neurons : hidden) stack.layers.push_back({std::exchange(width, neurons), neurons, function});
-    stack.layers.push_back(
-        {width, data.targets.size() / data.rows, blank.is_classifier() ? activation::softmax : activation::purelin});
+    const layer_shape ends{.inputs = data.inputs.size() / data.rows,
+                           .neurons = data.targets.size() / data.rows,
+                           .function = blank.is_classifier() ? activation::softmax : activation::purelin};
+    layer_stack stack{.layers = with_hidden_layers(ends, hidden, function)};
 
     const std::size_t count = count_parameters(stack.layers);
     if (count > parameter_limit) {
         throw error(fmt::format("a {} network has {} parameters, more than the limit of {}", layer_sizes(stack.layers),
                                 count, parameter_limit),
-                    "use smaller --hidden layers");
+                    fmt::format("use smaller {} layers", option_text("hidden")));
     }
     stack.parameters.resize(count);
     blank.network = to_graph(stack);
@@ -53,7 +71,7 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     if (options.resume && !choices.restarts) choices.restarts = 1;
     const training_plan plan = plan_training(stack.layers, split.training.size(), choices, usable_memory());
 
-    // The rows are gathered twice, so that a large table is never in memory more than twice.
+    // The rows are gathered again for the errors, so that a large table is never in memory more than twice.
     split_sets sets = gather(data, split, options.validation);
     if (!options.resume) choose_scaling(stack, options.scale, sets.training);
     restart_results restarts = train_stack(stack, to_network_units(std::move(sets), stack, data), plan, options);
@@ -62,6 +80,10 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     fit_result result{trained_model(start, stack, data), plan, std::move(split), std::move(restarts)};
     result.errors = errors_on(result.trained, gather(data, result.split, options.validation));
     result.trained.training = training_record(result);
+    if (options.resume) {
+        const bool kept_weights = result.restarts.chosen == 0;  // later runs begin at random
+        result.notes = notes_on_resuming(start, data, kept_weights);
+    }
     return result;
 }
 

@@ -1,12 +1,14 @@
+// From a dataset to a trained model of a given shape, in the user's units.
+//
+// The rows are split (split.hpp) and scaled (scaling.hpp), a trainer is chosen (plan.hpp), and the best of several runs
+// is kept (restarts.hpp). search/search.hpp chooses the shape too.
 #pragma once
-
-/// From a dataset to a trained model in the user's units.
 
 #include <cstddef>
 #include <functional>
 #include <optional>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "fit/errors.hpp"
@@ -20,6 +22,9 @@ namespace netbake::generator {
 /// Keeps every model that `train` saves within the model file's size limit.
 inline constexpr std::size_t parameter_limit = 10'000'000;
 
+/// Puts hidden layers of these sizes before `ends`, which is a network with none.
+std::vector<layer_shape> with_hidden_layers(layer_shape ends, std::span<const std::size_t> hidden, activation function);
+
 /// A model with the dataset's columns and no weights yet. A target with labels gets a softmax output.
 model untrained_model(const dataset& data, std::span<const std::size_t> hidden, activation function);
 
@@ -31,7 +36,7 @@ struct fit_options {
     training_choices training{};
     bool records_test_history = false;  ///< costs a pass over the test rows in every epoch
 
-    std::function<void(const training_plan&)> on_start{};
+    std::function<void(const training_plan&)> on_start{};  ///< may be empty
     training_control control{};
 };
 
@@ -41,6 +46,7 @@ struct fit_result {
     row_split split;
     restart_results restarts;            ///< its errors are the trainer's, on scaled targets
     std::vector<split_errors> errors{};  ///< of each split that has rows, in the targets' units
+    std::vector<std::string> notes{};    ///< what the user should be told
 
     const training_summary& chosen_run() const { return *restarts.runs[restarts.chosen]; }
 };

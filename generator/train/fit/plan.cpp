@@ -1,45 +1,66 @@
 #include "fit/plan.hpp"
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 #include <thread>
+#include <variant>
 
 #include <fmt/format.h>
 
 #include "model/layer_stack.hpp"
 #include "support/error.hpp"
+#include "support/option_names.hpp"
 #include "support/text.hpp"
 
 namespace netbake::generator {
 namespace {
 
+// A core does some 4e10 multiply-adds in a second. trainlm needs only tens of epochs, so each may take a third of a
+// second. trainscg needs a thousand.
+constexpr double most_work_for_trainlm = 1.2e10;
+constexpr double most_work_for_trainscg = 1e8;
+
+/// Restarts become fewer as an epoch grows dearer, so that a default fit stays within seconds.
+struct restart_limit {
+    double most_work;  ///< in an epoch
+    std::size_t restarts;
+};
+constexpr std::array<restart_limit, 4> restart_limits{{{5e7, 16}, {2e8, 8}, {1e9, 4}, {4e9, 2}}};
+
 /// Roughly, the multiply-adds of one epoch.
-double epoch_cost(std::span<const layer_shape> layers, std::size_t rows, const any_trainer& trainer) {
+double epoch_work(std::span<const layer_shape> layers, std::size_t rows, const any_trainer& trainer) {
     const auto n = static_cast<double>(count_parameters(layers));
     const double gradient = 3 * n * static_cast<double>(rows);
-    if (!std::holds_alternative<trainlm>(trainer) && !std::holds_alternative<trainbr>(trainer)) return gradient;
-    return gradient + static_cast<double>(rows) * static_cast<double>(curvature_cost(layers)) + n * n * n / 3;
+    const bool uses_curvature = std::holds_alternative<trainlm>(trainer) || std::holds_alternative<trainbr>(trainer);
+    if (!uses_curvature) return gradient;
+    const double curvature = static_cast<double>(rows) * static_cast<double>(curvature_cost(layers));
+    const double factorisation = n * n * n / 3;
+    return gradient + curvature + factorisation;
 }
 
-/// Without decay, the weights of a classifier grow without bound once its training rows are separated.
-/// Like a prior, the decay counts for less the more rows there are.
+/// Without weight decay, the weights of a classifier grow without bound once its training rows are separated.
 /// Stopping early would do instead only with many validation rows: a few are soon fitted by luck.
-trainer_settings decayed_trainlm(std::size_t rows) {
-    return {trainlm{.weight_decay = std::min(2e-3, 0.5 / static_cast<double>(rows))}, {.epochs = 60, .min_grad = 1e-3}};
+trainer_settings trainlm_for_classifier(std::size_t rows) {
+    // Like a prior, the decay counts for less the more rows there are. The cap keeps a tiny table learnable.
+    const double weight_decay = std::min(2e-3, 0.5 / static_cast<double>(rows));
+    return {trainlm{.weight_decay = weight_decay}, {.epochs = 60, .min_grad = 1e-3}};
 }
 
 /// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
 trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
-    if (epoch_cost(layers, rows, trainlm{}) <= 1.2e10) {
-        return ends_in_softmax(layers) ? decayed_trainlm(rows) : trainer_settings{trainlm{}};
+    if (epoch_work(layers, rows, trainlm{}) <= most_work_for_trainlm) {
+        return ends_in_softmax(layers) ? trainlm_for_classifier(rows) : trainer_settings{trainlm{}};
     }
-    if (epoch_cost(layers, rows, trainscg{}) <= 1e8) return {trainscg{}};
+    if (epoch_work(layers, rows, trainscg{}) <= most_work_for_trainscg) return {trainscg{}};
     return {adam{}};
 }
 
-std::size_t default_restarts(double cost_of_epoch) {
-    if (cost_of_epoch <= 5e7) return 16;
-    if (cost_of_epoch <= 2e8) return 8;
-    return cost_of_epoch <= 1e9 ? 4 : cost_of_epoch <= 4e9 ? 2 : 1;
+std::size_t default_restarts(double work_in_epoch) {
+    for (const restart_limit& limit : restart_limits) {
+        if (work_in_epoch <= limit.most_work) return limit.restarts;
+    }
+    return 1;
 }
 
 void check_suits_output(std::span<const layer_shape> layers, const any_trainer& trainer) {
@@ -48,21 +69,24 @@ void check_suits_output(std::span<const layer_shape> layers, const any_trainer& 
     std::erase_if(suitable, [](std::string_view name) { return !trains_on_cross_entropy(trainer_named(name)); });
     throw error(fmt::format("{} is defined only for squared errors, but a classifier trains on cross-entropy",
                             name_of(trainer)),
-                "use --algorithm " + one_of(suitable));
+                "use " + option_text("algorithm", one_of(suitable)));
 }
 
-/// How many runs fit in memory at once. Half is left for the table and for everything else on the machine.
-std::size_t runs_that_fit(std::span<const layer_shape> layers, const any_trainer& trainer, std::size_t memory) {
-    const std::size_t budget = memory / 2;
+/// How many runs fit in so many bytes at once. Throws if not even one does.
+std::size_t runs_that_fit(std::span<const layer_shape> layers, const any_trainer& trainer, std::size_t bytes) {
     const std::size_t needed = std::max<std::size_t>(training_bytes(layers, trainer), 1);
-    if (needed <= budget) return budget / needed;
-    const std::size_t frugal = training_bytes(layers, trainscg{});
+    if (needed <= bytes) return bytes / needed;
+
+    std::string hint = "use smaller layers";
+    const std::size_t needed_by_trainscg = training_bytes(layers, trainscg{});
+    if (needed_by_trainscg <= bytes) {
+        hint = fmt::format("{} needs {}, and adam about as much", option_text("algorithm", "trainscg"),
+                           byte_size(needed_by_trainscg));
+    }
     throw error(fmt::format("{} needs {} of memory for the {} of a {} network, but can have only {} here",
                             name_of(trainer), byte_size(needed), counted(count_parameters(layers), "parameter"),
-                            layer_sizes(layers), byte_size(budget)),
-                frugal <= budget
-                    ? fmt::format("--algorithm trainscg needs {}, and adam about as much", byte_size(frugal))
-                    : "use smaller layers");
+                            layer_sizes(layers), byte_size(bytes)),
+                hint);
 }
 
 }  // namespace
@@ -79,15 +103,22 @@ training_plan plan_training(std::span<const layer_shape> layers, std::size_t row
     check_suits_output(layers, settings.trainer);
 
     const std::size_t restarts =
-        choices.restarts.value_or(default_restarts(epoch_cost(layers, rows, settings.trainer)));
+        choices.restarts.value_or(default_restarts(epoch_work(layers, rows, settings.trainer)));
     const std::size_t threads = choices.thread_count();
-    const std::size_t runs_at_once = std::min({threads, restarts, runs_that_fit(layers, settings.trainer, memory)});
+    const std::size_t bytes = memory / 2;  // the rest is for the table, and for everything else on the machine
+    const std::size_t runs_at_once = std::min({threads, restarts, runs_that_fit(layers, settings.trainer, bytes)});
+
     // Threads that no restart needs join in each run, as far as it has rows to share and they have memory.
-    std::size_t threads_in_run =
-        std::clamp<std::size_t>(rows / 512, 1, std::min<std::size_t>(threads / runs_at_once, 32));
-    while (threads_in_run > 1 && runs_at_once * training_bytes(layers, settings.trainer, threads_in_run) > memory / 2)
+    const std::size_t available = std::min(threads / runs_at_once, most_threads_per_run);
+    std::size_t threads_in_run = std::clamp<std::size_t>(rows / least_rows_per_thread, 1, available);
+    while (threads_in_run > 1 && runs_at_once * training_bytes(layers, settings.trainer, threads_in_run) > bytes) {
         --threads_in_run;
-    return {settings, restarts, runs_at_once, choices.seed, threads_in_run};
+    }
+    return {.settings = settings,
+            .restarts = restarts,
+            .threads = runs_at_once,
+            .seed = choices.seed,
+            .threads_in_run = threads_in_run};
 }
 
 }  // namespace netbake::generator

@@ -1,6 +1,5 @@
+// Deciding how to train. Every choice but the thread counts follows from the problem alone, never from the machine.
 #pragma once
-
-/// Deciding how to train. Every choice but the thread count follows from the problem alone, never from the machine.
 
 #include <cstddef>
 #include <cstdint>
@@ -21,15 +20,17 @@ struct training_choices {
     std::optional<std::size_t> threads{};
     std::uint64_t seed = 1;
 
+    /// The threads that were asked for, or else one for each core.
     std::size_t thread_count() const;
 };
 
+/// The choices, with everything decided.
 struct training_plan {
     trainer_settings settings;
     std::size_t restarts = 1;
     std::size_t threads = 1;  ///< the runs at a time
     std::uint64_t seed = 1;
-    std::size_t threads_in_run = 1;
+    std::size_t threads_in_run = 1;  ///< how many share each of those runs
 };
 
 /// Refuses a trainer that does not suit the output layer or does not fit in `memory` bytes.

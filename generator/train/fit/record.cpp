@@ -1,9 +1,14 @@
 #include "fit/record.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "model/layer_stack.hpp"
+#include "support/choices.hpp"
+#include "support/text.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -36,24 +41,26 @@ std::string describe_stop(const training_summary& run) {
     return fmt::format("epoch {} of {} ({})", run.chosen_epoch, run.epochs, name_in(stop_wording, run.stopped_by));
 }
 
-std::string settings_that_apply(const trainer_settings& settings, const model& trained) {
-    std::string text = describe_settings(settings);
-    const std::size_t start = text.find(" performance=");
-    if (start != std::string::npos && ends_in_softmax(dense_shapes(trained.network)))
-        text.erase(start, text.find(' ', start + 1) - start);
-    return text;
+void record_setup(named_texts& record, const trainer_settings& settings, std::uint64_t seed, const model& trained) {
+    // `performance` chooses between squared errors, so it says nothing of a classifier.
+    const bool on_cross_entropy = ends_in_softmax(dense_shapes(trained.network));
+    record.emplace_back("settings", describe_settings(settings, on_cross_entropy ? "performance" : ""));
+    record.emplace_back("minimised", on_cross_entropy ? "cross-entropy" : "squared error");
+    record.emplace_back("seed", fmt::to_string(seed));
 }
 
-std::vector<std::pair<std::string, std::string>> training_record(const fit_result& result) {
-    std::vector<std::pair<std::string, std::string>> record{
-        {"algorithm", std::string(name_of(result.plan.settings.trainer))},
-        {"settings", settings_that_apply(result.plan.settings, result.trained)},
-        {"minimised", ends_in_softmax(dense_shapes(result.trained.network)) ? "cross-entropy" : "squared error"},
-        {"seed", fmt::to_string(result.plan.seed)},
-        {"restart", fmt::format("{} of {}", result.restarts.chosen + 1, result.plan.restarts)},
-        {"kept", describe_stop(result.chosen_run())},
-    };
-    for (const auto& [name, errors] : result.errors) record.emplace_back(name, describe_errors(errors));
+void record_errors(named_texts& record, std::span<const split_errors> errors) {
+    for (const auto& [split, measured] : errors) record.emplace_back(split, describe_errors(measured));
+}
+
+named_texts training_record(const fit_result& result) {
+    const training_plan& plan = result.plan;
+    named_texts record;
+    record.emplace_back("algorithm", name_of(plan.settings.trainer));
+    record_setup(record, plan.settings, plan.seed, result.trained);
+    record.emplace_back("restart", fmt::format("{} of {}", result.restarts.chosen + 1, plan.restarts));
+    record.emplace_back("kept", describe_stop(result.chosen_run()));
+    record_errors(record, result.errors);
     return record;
 }
 

@@ -1,7 +1,10 @@
+// Training put into words, for the terminal and for the record that a model keeps of how it was made.
+//
+// The record holds no time, path or thread count, so that one seed gives one file.
 #pragma once
 
-/// Training put into words.
-
+#include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,16 +13,22 @@
 
 namespace netbake::generator {
 
+/// Entries such as {"seed", "1"}, in the order in which they are shown.
+using named_texts = std::vector<std::pair<std::string, std::string>>;
+
 /// "epoch 10 of 16 (the validation error stopped falling)"
 std::string describe_stop(const training_summary& run);
 
 /// "RMSE 1.5 on 60 rows"
 std::string describe_errors(const model_errors& errors);
 
-/// A classifier's are without `performance`, which chooses between squared errors.
-std::string settings_that_apply(const trainer_settings& settings, const model& trained);
+/// Adds the trainer's settings, what it minimised, and the seed.
+void record_setup(named_texts& record, const trainer_settings& settings, std::uint64_t seed, const model& trained);
 
-/// What a model keeps of its training. It holds no time, path or thread count, so one seed gives one file.
-std::vector<std::pair<std::string, std::string>> training_record(const fit_result& result);
+/// Adds an entry for each split.
+void record_errors(named_texts& record, std::span<const split_errors> errors);
+
+/// The whole record of a plain fit.
+named_texts training_record(const fit_result& result);
 
 }  // namespace netbake::generator

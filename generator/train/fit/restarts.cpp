@@ -3,19 +3,26 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <future>
 #include <limits>
 #include <mutex>
 #include <random>
+#include <string>
+#include <utility>
+#include <variant>
 
 #include <fmt/format.h>
 
 #include "fit/errors.hpp"
-#include "model/layer_stack.hpp"
+#include "fit/threads.hpp"
 #include "support/error.hpp"
+#include "support/option_names.hpp"
 
 namespace netbake::generator {
 namespace {
+
+/// A run has diverged if its error ends this many times above both its starting value and a mean square of 1. Training
+/// that merely wobbles stays far below that.
+constexpr double divergence_ratio = 100;
 
 struct finished_run {
     training_summary summary{};
@@ -28,30 +35,36 @@ std::uint64_t seed_of_run(std::uint64_t seed, std::size_t run) {
     return run == 0 ? seed : seed ^ std::mt19937_64(run)();
 }
 
-class restart_pool {
+/// Hands out the runs to the threads that call `work`, and keeps the best result.
+class restart_queue {
 public:
-    restart_pool(const training_problem& problem, const training_plan& plan, const training_control& control)
+    restart_queue(const training_problem& problem, const training_plan& plan, const training_control& control)
         : problem_(problem), plan_(plan), control_(control), measure_(performance_of(plan.settings.trainer)) {
         results_.runs.resize(plan.restarts);
     }
 
     /// Takes runs until none is left. The first always starts, so that there is a model to keep.
     void work() {
-        for (std::size_t run = next_run_++; run < plan_.restarts && (run == 0 || !should_stop()); run = next_run_++) {
+        for (std::size_t run = next_run_++; run < plan_.restarts; run = next_run_++) {
+            if (run > 0 && should_stop()) return;
             collect(run, train_once(run));
         }
     }
 
+    /// Throws if every run diverged.
     restart_results take_results() {
-        if (!results_.parameters.empty()) return std::move(results_);
+        if (has_best_run()) return std::move(results_);
+        const std::string last_error =
+            std::isfinite(first_run_error_) ? fmt::format("{:.3g}", first_run_error_) : "not finite";
         throw error(
             fmt::format("training with {} diverged: the error grew instead of falling, and by epoch {} was {}",
-                        name_of(plan_.settings.trainer), results_.runs.front()->epochs,
-                        std::isfinite(first_run_error_) ? fmt::format("{:.3g}", first_run_error_) : "not finite"),
-            "take smaller steps (as with --set lr=0.001), keep the default --scale, or use --algorithm trainscg");
+                        name_of(plan_.settings.trainer), results_.runs.front()->epochs, last_error),
+            fmt::format("take smaller steps (as with {}), keep the default {}, or use {}",
+                        option_text("set", "lr=0.001"), option_text("scale"), option_text("algorithm", "trainscg")));
     }
 
 private:
+    bool has_best_run() const { return !results_.parameters.empty(); }
     bool should_stop() const { return control_.should_stop && control_.should_stop(); }
     bool starts_at_random(std::size_t run) const { return run > 0 || problem_.given_start.empty(); }
 
@@ -63,10 +76,15 @@ private:
     }
 
     training_job job_for(std::size_t run) const {
-        training_job job{problem_.layers,   plan_.settings.trainer, plan_.settings.rules,
-                         problem_.training, problem_.validation,    plan_.threads_in_run};
-        if (auto* const shuffling = std::get_if<adam>(&job.trainer))
+        training_job job{.layers = problem_.layers,
+                         .trainer = plan_.settings.trainer,
+                         .rules = plan_.settings.rules,
+                         .training = problem_.training,
+                         .validation = problem_.validation,
+                         .threads = plan_.threads_in_run};
+        if (auto* const shuffling = std::get_if<adam>(&job.trainer)) {
             shuffling->seed = seed_of_run(shuffling->seed, run);
+        }
         return job;
     }
 
@@ -76,10 +94,14 @@ private:
         const auto observe = [&](const epoch_report& state, std::span<const double> parameters) {
             result.history.push_back({state.error, state.validation_error, test_error(parameters)});
             if (state.is_best) {
-                best.summary = {state.error, state.validation_error, 0, state.epoch, stop_reason::interrupted};
+                best.summary = {.error = state.error,
+                                .validation_error = state.validation_error,
+                                .chosen_epoch = state.epoch,
+                                .stopped_by = stop_reason::interrupted};
                 best.parameters.assign(parameters.begin(), parameters.end());
             }
             show_progress(run, state);
+            // Even a run that is told to stop at once takes one step.
             return state.epoch == 0 || !should_stop();
         };
         result.summary = train_parameters(job_for(run), result.parameters, observe);
@@ -88,7 +110,7 @@ private:
             best.summary.epochs = result.summary.epochs;
             return {best.summary, std::move(best.parameters), std::move(result.history)};
         }
-        if (ran_away(run, result)) result.summary.stopped_by = stop_reason::diverged;
+        if (has_diverged(run, result)) result.summary.stopped_by = stop_reason::diverged;
         return result;
     }
 
@@ -99,13 +121,14 @@ private:
 
     /// A runaway error often meets the validation rule or the epoch limit before it overflows,
     /// and the weights that come back are then useless.
-    bool ran_away(std::size_t run, const finished_run& result) const {
+    bool has_diverged(std::size_t run, const finished_run& result) const {
         if (result.history.empty() || !std::isfinite(score_of(result.summary))) return true;
         const double first = result.history.front().training;
         const double last = result.history.back().training;
-        const std::size_t terms =
-            measure_ == performance::sse ? problem_.training.count * problem_.layers.back().neurons : 1;
-        const bool exploded = !(last <= 100 * std::max(first, static_cast<double>(terms)));
+        const std::size_t target_count = problem_.training.count * problem_.layers.back().neurons;
+        const double unit_error = measure_ == performance::sse ? static_cast<double>(target_count) : 1;
+        const bool exploded = std::isnan(last) || last > divergence_ratio * std::max(first, unit_error);
+        // Given weights may already be the best there are.
         const bool learnt_nothing = starts_at_random(run) && last > first && result.summary.error >= first;
         return exploded || learnt_nothing;
     }
@@ -128,7 +151,7 @@ private:
         if (run == 0 && !result.history.empty()) first_run_error_ = result.history.back().training;
         if (result.summary.stopped_by == stop_reason::diverged) return;
         const auto rank = [&](std::size_t index) { return std::pair{score_of(*results_.runs[index]), index}; };
-        if (!results_.parameters.empty() && rank(results_.chosen) < rank(run)) return;
+        if (has_best_run() && rank(results_.chosen) < rank(run)) return;
         results_.chosen = run;
         results_.parameters = std::move(result.parameters);
         results_.history = std::move(result.history);
@@ -144,19 +167,16 @@ private:
     restart_results results_{};
     training_progress progress_{.score = std::numeric_limits<double>::infinity()};
     std::size_t earliest_running_ = 0;
-    double first_run_error_ = std::numeric_limits<double>::infinity();
+    double first_run_error_ = std::numeric_limits<double>::infinity();  ///< its last, for the message
 };
 
 }  // namespace
 
 restart_results run_restarts(const training_problem& problem, const training_plan& plan,
                              const training_control& control) {
-    restart_pool pool(problem, plan, control);
-    std::vector<std::future<void>> workers(plan.threads - 1);
-    for (auto& worker : workers) worker = std::async(std::launch::async, [&] { pool.work(); });
-    pool.work();
-    for (auto& worker : workers) worker.get();
-    return pool.take_results();
+    restart_queue queue(problem, plan, control);
+    run_on_threads(plan.threads, [&] { queue.work(); });
+    return queue.take_results();
 }
 
 }  // namespace netbake::generator

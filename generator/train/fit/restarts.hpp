@@ -1,6 +1,6 @@
+// Training one network several times over, from different weights, and keeping the best. Any one run may end in a poor
+// local minimum.
 #pragma once
-
-/// Training one network several times over, on threads, and keeping the best.
 
 #include <cstddef>
 #include <functional>
@@ -14,12 +14,12 @@ namespace netbake::generator {
 
 /// Everything is in the network's own, scaled units.
 struct training_problem {
-    std::span<const layer_shape> layers;
-    std::span<const double> given_start;        ///< where the first run starts; it is random like the others if empty
-    std::span<const value_range> input_ranges;  ///< for random starts
-    sample_rows training;
-    sample_rows validation;
-    sample_rows test;  ///< only watched, for the history
+    std::span<const layer_shape> layers{};
+    std::span<const double> given_start{};        ///< where the first run starts; at random if this is empty
+    std::span<const value_range> input_ranges{};  ///< for random starts
+    sample_rows training{};
+    sample_rows validation{};
+    sample_rows test{};  ///< only watched, for the history
 };
 
 /// The trainer's errors at one state.
@@ -32,7 +32,7 @@ struct epoch_errors {
 struct training_progress {
     std::size_t finished_runs = 0;
     std::size_t epoch = 0;  ///< of the earliest run that is still going
-    double score = 0;       ///< the lowest so far
+    double score = 0;       ///< the lowest so far, as score_of gives it
 };
 
 /// Both may be empty, and both are called from the training threads: `on_progress` by one at a time.

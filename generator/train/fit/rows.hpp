@@ -1,3 +1,4 @@
+// Copies of some of a dataset's rows, side by side in memory as the engine needs them.
 #pragma once
 
 #include <cstddef>
@@ -20,6 +21,7 @@ struct row_set {
 
 inline sample_rows all_rows(const dataset& data) { return {data.inputs.data(), data.targets.data(), data.rows}; }
 
+/// In the order of the indices.
 inline row_set select_rows(const dataset& data, std::span<const std::size_t> indices) {
     const auto select = [&](const std::vector<double>& values) {
         const std::size_t width = values.size() / data.rows;

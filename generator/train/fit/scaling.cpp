@@ -18,11 +18,12 @@ void append_column(affine_op& map, affine_map column) {
     map.shift.push_back(column.shift);
 }
 
-/// Turns a map from -1...1 to a column's range into one from standard scores. The moments are taken on -1...1,
-/// where their sums can neither overflow nor cancel.
+/// Takes a map from -1...1 to the column's range, and makes it map standard scores to the column instead. The mean and
+/// the deviation are measured on -1...1, where their sums can neither overflow nor cancel.
 void standardize(affine_op& from_unit, std::span<const double> values, std::size_t column) {
     const std::size_t width = from_unit.gain.size();
     const std::size_t rows = values.size() / width;
+    // The map's shift is the column's lowest value, and its gain is half the range. So these run from 0 to 2.
     const auto above_low = [&](std::size_t row) {
         return (values[row * width + column] - from_unit.shift[column]) / from_unit.gain[column];
     };
@@ -43,8 +44,9 @@ std::optional<affine_op> output_scaling_for(scaling kind, std::span<const double
     if (kind == scaling::none) return std::nullopt;
     affine_op map;
     for (const value_range range : column_ranges(targets, width)) append_column(map, affine_map::onto_column(range));
+    if (kind == scaling::minmax) return map;
     for (std::size_t column = 0; column < width; ++column) {
-        if (kind == scaling::standard && map.gain[column] != 0) standardize(map, targets, column);
+        if (map.gain[column] != 0) standardize(map, targets, column);
     }
     return map;
 }

@@ -1,6 +1,5 @@
+// Scaling row-major values, column by column. Trainers and starting weights expect values of about 1 in size.
 #pragma once
-
-/// Scaling of row-major values, column by column.
 
 #include <array>
 #include <cstddef>

@@ -4,10 +4,12 @@
 #include <numeric>
 #include <random>
 #include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "support/error.hpp"
+#include "support/option_names.hpp"
 #include "support/text.hpp"
 
 namespace netbake::generator {
@@ -39,7 +41,7 @@ row_split split_rows(std::size_t rows, split_shares shares, std::uint64_t seed) 
     const std::size_t test = rows_in_share(rows, shares.test);
     if (validation + test >= rows) {
         throw error(fmt::format("splitting {} leaves none to train on", counted(rows, "row")),
-                    "--split 100,0,0 trains on every row");
+                    option_text("split", "100,0,0") + " trains on every row");
     }
     const std::size_t training = rows - validation - test;
     const std::vector<std::size_t> indices = shuffled_indices(rows, seed);

@@ -1,3 +1,4 @@
+// Dividing a table's rows at random into those for training, validation and test.
 #pragma once
 
 #include <cstddef>
@@ -19,10 +20,11 @@ struct row_split {
     std::vector<std::size_t> test{};
 };
 
-/// Not std::shuffle, whose draws differ between standard libraries.
+/// The numbers below `rows` in random order, by Fisher and Yates's shuffle. It is not std::shuffle, whose draws differ
+/// between standard libraries.
 std::vector<std::size_t> shuffled_indices(std::size_t rows, std::uint64_t seed);
 
-/// The toolbox's `dividerand`. One seed gives one split with every compiler and standard library.
+/// As `dividerand` in MATLAB's toolbox. One seed gives one split with every compiler and standard library.
 row_split split_rows(std::size_t rows, split_shares shares, std::uint64_t seed);
 
 }  // namespace netbake::generator

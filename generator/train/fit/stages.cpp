@@ -6,25 +6,20 @@
 
 #include <fmt/format.h>
 
+#include "model/rows.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
 namespace netbake::generator {
 namespace {
 
-/// The table's name for one of the values that its columns stand for.
-std::string column_of_value(const std::vector<column>& columns, std::size_t value) {
-    for (const column& each : columns) {
-        if (value < each.width()) return each.name;
-        value -= each.width();
-    }
-    return {};
-}
-
 void scale_columns(const affine_op& map, std::vector<double>& values, const std::vector<column>& columns) {
     apply_scaling(map, values);
-    const auto broken = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
-    if (broken == values.end()) return;
-    const std::size_t value = static_cast<std::size_t>(broken - values.begin()) % map.gain.size();
+    const auto overflowed = std::ranges::find_if(values, [](double value) { return !std::isfinite(value); });
+    if (overflowed == values.end()) return;
+    const std::size_t value = static_cast<std::size_t>(overflowed - values.begin()) % map.gain.size();
     throw error(fmt::format("column {} cannot be scaled: its range is too wide or too narrow for a double",
-                            in_quotes(column_of_value(columns, value))),
+                            in_quotes(column_name_of_value(columns, value))),
                 "look for a stray extreme value, or give the column in other units");
 }
 
@@ -34,7 +29,7 @@ void check_targets_are_labels(const row_set& rows, bool is_scaled) {
     if (std::ranges::all_of(rows.targets, is_binary) && ones == static_cast<double>(rows.count)) return;
     if (is_scaled) {
         throw error("the model scales its outputs after softmax, so they are not probabilities and cannot be trained",
-                    "save it as .json with `netbake generate`, delete its \"output_scaling\", and go on from that");
+                    "save it as .json, delete its \"output_scaling\", and go on from that");
     }
     throw error("the model ends in softmax, so each row needs one label, or targets that are all 0 but for one 1");
 }
@@ -42,16 +37,19 @@ void check_targets_are_labels(const row_set& rows, bool is_scaled) {
 }  // namespace
 
 split_sets gather(const dataset& data, const row_split& split, const dataset* validation) {
-    return {select_rows(data, split.training),
-            validation != nullptr ? row_set{validation->rows, validation->inputs, validation->targets}
-                                  : select_rows(data, split.validation),
-            select_rows(data, split.test)};
+    split_sets sets{select_rows(data, split.training), {}, select_rows(data, split.test)};
+    if (validation != nullptr) {
+        sets.validation = {validation->rows, validation->inputs, validation->targets};
+    } else {
+        sets.validation = select_rows(data, split.validation);
+    }
+    return sets;
 }
 
 void choose_scaling(layer_stack& stack, scaling kind, const row_set& rows) {
     stack.input_scaling = input_scaling_for(kind, rows.inputs, stack.layers.front().inputs);
-    if (!ends_in_softmax(stack.layers))
-        stack.output_scaling = output_scaling_for(kind, rows.targets, stack.layers.back().neurons);
+    if (ends_in_softmax(stack.layers)) return;
+    stack.output_scaling = output_scaling_for(kind, rows.targets, stack.layers.back().neurons);
 }
 
 split_sets to_network_units(split_sets sets, const layer_stack& stack, const dataset& data) {
@@ -83,6 +81,14 @@ std::vector<split_errors> errors_on(const model& trained, const split_sets& sets
                                      {"test", measure_errors(trained, sets.test.view())}};
     std::erase_if(errors, [](const split_errors& each) { return each.errors.rows == 0; });
     return errors;
+}
+
+std::string column_name_of_value(const std::vector<column>& columns, std::size_t value) {
+    for (const column& each : columns) {
+        if (value < each.width()) return each.name;
+        value -= each.width();
+    }
+    return {};
 }
 
 }  // namespace netbake::generator

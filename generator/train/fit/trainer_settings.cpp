@@ -1,18 +1,26 @@
 #include "fit/trainer_settings.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <functional>
+#include <type_traits>
 #include <utility>
+#include <variant>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "support/choices.hpp"
+#include "support/error.hpp"
 #include "support/numbers.hpp"
+#include "support/option_names.hpp"
+#include "support/text.hpp"
 
 namespace netbake::generator {
 namespace {
 
+/// Each trainer with its default parameters, in the variant's order.
 template <class... Trainers>
 constexpr auto name_each(std::type_identity<std::variant<Trainers...>>) {
     return std::array{named<any_trainer>{Trainers::name, Trainers{}}...};
@@ -36,19 +44,19 @@ struct parameter {
     std::function<void(std::string_view)> assign;
 };
 
-parameter real(std::string_view name, double& field, allowed_values allowed) {
+parameter real_parameter(std::string_view name, double& field, allowed_values allowed) {
     return {name, fmt::to_string(field),
             [=, &field](std::string_view text) { field = parse_real(text, name, allowed); }};
 }
 
 template <class Count>
-parameter count(std::string_view name, Count& field, std::uint64_t least) {
+parameter whole_parameter(std::string_view name, Count& field, std::uint64_t least) {
     return {name, fmt::to_string(field),
             [=, &field](std::string_view text) { field = parse_count(text, name, least); }};
 }
 
 template <class Value, std::size_t Count>
-parameter word(std::string_view name, Value& field, const std::array<named<Value>, Count>& names) {
+parameter named_parameter(std::string_view name, Value& field, const std::array<named<Value>, Count>& names) {
     return {name, std::string(name_in(names, field)),
             [=, &field](std::string_view text) { field = choose(names, text, name); }};
 }
@@ -62,46 +70,49 @@ parameter fixed_performance(const any_trainer& trainer) {
             }};
 }
 
+/// Fields that always come together are found by the first of them.
 template <class Trainer>
-std::vector<parameter> own_parameters(Trainer& t) {
+std::vector<parameter> own_parameters(Trainer& trainer) {
     std::vector<parameter> list;
     const auto add = [&](parameter each) { list.push_back(std::move(each)); };
-    if constexpr (requires { t.lr; }) add(real("lr", t.lr, above_zero));
-    if constexpr (requires { t.lr_inc; }) {
-        add(real("lr_inc", t.lr_inc, one_or_more));
-        add(real("lr_dec", t.lr_dec, shrinking));
-        add(real("max_perf_inc", t.max_perf_inc, one_or_more));
+    if constexpr (requires { trainer.lr; }) add(real_parameter("lr", trainer.lr, above_zero));
+    if constexpr (requires { trainer.lr_inc; }) {
+        add(real_parameter("lr_inc", trainer.lr_inc, one_or_more));
+        add(real_parameter("lr_dec", trainer.lr_dec, shrinking));
+        add(real_parameter("max_perf_inc", trainer.max_perf_inc, one_or_more));
     }
-    if constexpr (requires { t.mc; }) add(real("mc", t.mc, fraction));
-    if constexpr (requires { t.delta0; }) {
-        add(real("delta0", t.delta0, above_zero));
-        add(real("delt_inc", t.delt_inc, one_or_more));
-        add(real("delt_dec", t.delt_dec, shrinking));
-        add(real("deltamax", t.deltamax, above_zero));
+    if constexpr (requires { trainer.mc; }) add(real_parameter("mc", trainer.mc, fraction));
+    if constexpr (requires { trainer.delta0; }) {
+        add(real_parameter("delta0", trainer.delta0, above_zero));
+        add(real_parameter("delt_inc", trainer.delt_inc, one_or_more));
+        add(real_parameter("delt_dec", trainer.delt_dec, shrinking));
+        add(real_parameter("deltamax", trainer.deltamax, above_zero));
     }
-    if constexpr (requires { t.sigma; }) {
-        add(real("sigma", t.sigma, above_zero));
-        add(real("lambda", t.lambda, above_zero));
+    if constexpr (requires { trainer.sigma; }) {
+        add(real_parameter("sigma", trainer.sigma, above_zero));
+        add(real_parameter("lambda", trainer.lambda, above_zero));
     }
-    if constexpr (requires { t.mu; }) {
-        add(real("mu", t.mu, above_zero));
-        add(real("mu_dec", t.mu_dec, shrinking));
-        add(real("mu_inc", t.mu_inc, above_one));
-        add(real("mu_max", t.mu_max, above_zero));
+    if constexpr (requires { trainer.mu; }) {
+        add(real_parameter("mu", trainer.mu, above_zero));
+        add(real_parameter("mu_dec", trainer.mu_dec, shrinking));
+        add(real_parameter("mu_inc", trainer.mu_inc, above_one));
+        add(real_parameter("mu_max", trainer.mu_max, above_zero));
     }
-    if constexpr (requires { t.beta1; }) {
-        add(real("beta1", t.beta1, fraction));
-        add(real("beta2", t.beta2, fraction));
-        add(real("epsilon", t.epsilon, above_zero));
-        add(count("batch_size", t.batch_size, 1));
-        add(count("seed", t.seed, 0));
+    if constexpr (requires { trainer.beta1; }) {
+        add(real_parameter("beta1", trainer.beta1, fraction));
+        add(real_parameter("beta2", trainer.beta2, fraction));
+        add(real_parameter("epsilon", trainer.epsilon, above_zero));
+        add(whole_parameter("batch_size", trainer.batch_size, 1));
+        add(whole_parameter("seed", trainer.seed, 0));
     }
-    if constexpr (requires { t.weight_decay; }) add(real("weight_decay", t.weight_decay, zero_or_more));
-    if constexpr (requires { t.criterion; }) add(word("criterion", t.criterion, criterion_names));
-    if constexpr (requires { t.performance; }) {
-        add(word("performance", t.performance, performance_names));
+    if constexpr (requires { trainer.weight_decay; })
+        add(real_parameter("weight_decay", trainer.weight_decay, zero_or_more));
+    if constexpr (requires { trainer.criterion; })
+        add(named_parameter("criterion", trainer.criterion, criterion_names));
+    if constexpr (requires { trainer.performance; }) {
+        add(named_parameter("performance", trainer.performance, performance_names));
     } else {
-        add(fixed_performance(t));
+        add(fixed_performance(trainer));
     }
     return list;
 }
@@ -111,13 +122,14 @@ std::vector<parameter> parameters_of(trainer_settings& settings) {
     std::vector<parameter> list = std::visit([](auto& trainer) { return own_parameters(trainer); }, settings.trainer);
     const stop_rules defaults = default_rules(settings.trainer);
     const auto rule = [&](auto field) -> auto& {
-        if (!(settings.rules.*field)) settings.rules.*field = defaults.*field;
-        return *(settings.rules.*field);
+        auto& value = settings.rules.*field;
+        if (!value) value = defaults.*field;
+        return *value;
     };
-    list.push_back(count("epochs", rule(&stop_rules::epochs), 0));
-    list.push_back(real("goal", rule(&stop_rules::goal), zero_or_more));
-    if (defaults.min_grad) list.push_back(real("min_grad", rule(&stop_rules::min_grad), zero_or_more));
-    if (defaults.max_fail) list.push_back(count("max_fail", rule(&stop_rules::max_fail), 1));
+    list.push_back(whole_parameter("epochs", rule(&stop_rules::epochs), 0));
+    list.push_back(real_parameter("goal", rule(&stop_rules::goal), zero_or_more));
+    if (defaults.min_grad) list.push_back(real_parameter("min_grad", rule(&stop_rules::min_grad), zero_or_more));
+    if (defaults.max_fail) list.push_back(whole_parameter("max_fail", rule(&stop_rules::max_fail), 1));
     return list;
 }
 
@@ -129,7 +141,7 @@ std::vector<std::string_view> trainer_names() {
     return names;
 }
 
-any_trainer trainer_named(std::string_view name) { return choose(trainers, name, "--algorithm"); }
+any_trainer trainer_named(std::string_view name) { return choose(trainers, name, option_text("algorithm")); }
 
 std::string_view name_of(const any_trainer& trainer) { return trainers.at(trainer.index()).name; }
 
@@ -138,8 +150,9 @@ performance performance_of(const any_trainer& trainer) {
         if constexpr (requires { each.performance; }) {
             return each.performance;
         } else {
-            return std::is_same_v<Trainer, online> || std::is_same_v<Trainer, adam> ? performance::mse
-                                                                                    : performance::sse;
+            // The others follow the older toolbox, which sums the squares.
+            constexpr bool takes_mean = std::is_same_v<Trainer, online> || std::is_same_v<Trainer, adam>;
+            return takes_mean ? performance::mse : performance::sse;
         }
     };
     return std::visit(of, trainer);
@@ -152,8 +165,8 @@ stop_rules default_rules(const any_trainer& trainer) {
 void apply_setting(trainer_settings& settings, std::string_view assignment) {
     const std::size_t equals = assignment.find('=');
     if (equals == assignment.npos) {
-        throw error(fmt::format("--set is {}, but must be NAME=VALUE", in_quotes(assignment)),
-                    "as in --set max_fail=20");
+        throw error(fmt::format("{} is {}, but must be NAME=VALUE", option_text("set"), in_quotes(assignment)),
+                    "as in " + option_text("set", "max_fail=20"));
     }
     const std::string name = ascii_lowercase(assignment.substr(0, equals));
     std::vector<std::string_view> names;
@@ -162,12 +175,14 @@ void apply_setting(trainer_settings& settings, std::string_view assignment) {
         names.push_back(each.name);
     }
     throw error(fmt::format("{} has no parameter {}", name_of(settings.trainer), in_quotes(name)),
-                fmt::format("set {}, or choose another --algorithm", one_of(names)));
+                fmt::format("set {}, or choose another {}", one_of(names), option_text("algorithm")));
 }
 
-std::string describe_settings(trainer_settings settings) {
+std::string describe_settings(trainer_settings settings, std::string_view left_out) {
     std::vector<std::string> words;
-    for (const parameter& each : parameters_of(settings)) words.push_back(fmt::format("{}={}", each.name, each.value));
+    for (const parameter& each : parameters_of(settings)) {
+        if (each.name != left_out) words.push_back(fmt::format("{}={}", each.name, each.value));
+    }
     return fmt::to_string(fmt::join(words, " "));
 }
 

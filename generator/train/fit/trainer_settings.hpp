@@ -1,6 +1,6 @@
+// Trainers, their parameters and their stopping rules by name, as users give them in options and as a model records
+// them. docs/trainers.md says what each means.
 #pragma once
-
-/// Trainers and their parameters by name.
 
 #include <string>
 #include <string_view>
@@ -30,7 +30,7 @@ stop_rules default_rules(const any_trainer& trainer);
 /// Applies "NAME=VALUE" to a parameter or a stopping rule. Refuses one that this trainer lacks.
 void apply_setting(trainer_settings& settings, std::string_view assignment);
 
-/// Every parameter and rule, as words that `apply_setting` takes: "mu=0.001 mu_dec=0.1 ...".
-std::string describe_settings(trainer_settings settings);
+/// Every parameter and rule, as words that `apply_setting` takes: "mu=0.001 mu_dec=0.1 ...". One may be left out.
+std::string describe_settings(trainer_settings settings, std::string_view left_out = {});
 
 }  // namespace netbake::generator

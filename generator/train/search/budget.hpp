@@ -1,6 +1,5 @@
+// How much a search may still do. Work is counted in multiply-adds of training, or in what takes as long as they do.
 #pragma once
-
-/// How much a search may still do. Work is counted in multiply-adds of training, or their equal in time.
 
 #include <chrono>
 #include <cstddef>
@@ -16,7 +15,7 @@ inline constexpr double work_per_second = 4e10;
 /// the pace so far.
 class search_budget {
 public:
-    /// Either function may be empty.
+    /// Either function may be empty. With `seconds_left`, the deadline replaces the amount of work.
     search_budget(double work, std::size_t threads, std::function<double()> seconds_left,
                   std::function<bool()> is_interrupted)
         : seconds_left_(std::move(seconds_left)),
@@ -25,6 +24,8 @@ public:
           work_(work) {}
 
     bool is_timed() const { return static_cast<bool>(seconds_left_); }
+
+    /// The work that is left. Past a deadline it is negative.
     double left() const { return is_timed() ? spare_seconds() * pace() : work_ - spent_; }
     double total() const { return spent_ + left(); }
     double share_spent() const { return left() > 0 ? spent_ / total() : 1; }
@@ -41,8 +42,12 @@ private:
     using clock = std::chrono::steady_clock;
 
     double spare_seconds() const { return seconds_left_() - closing_seconds_; }
+
+    /// Work per second.
     double pace() const {
-        return spent_ > 0 ? spent_ / std::chrono::duration<double>(clock::now() - started_).count() : expected_pace_;
+        if (spent_ <= 0) return expected_pace_;
+        const std::chrono::duration<double> elapsed = clock::now() - started_;
+        return spent_ / elapsed.count();
     }
 
     std::function<double()> seconds_left_;

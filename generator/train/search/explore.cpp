@@ -3,213 +3,260 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <limits>
+#include <optional>
 #include <set>
-#include <tuple>
+#include <span>
+#include <utility>
 
+#include <fmt/format.h>
+
+#include "search/ranking.hpp"
 #include "support/error.hpp"
+#include "support/option_names.hpp"
 
 namespace netbake::generator {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
+// These are heuristics. To judge a change to one, compare the tables of scripts/accuracy before and after it.
 
 /// Without a deadline to fill, the search ends after this many candidates in a row that are no better.
 constexpr std::size_t patience = 60;
 
-/// After this many folds, a candidate goes on only if it would lead with its error scaled by `benefit`.
-struct heat {
+/// After so many folds, a candidate goes on only if it would lead with its error scaled by `allowance`. An estimate
+/// from few folds is noisy, so it gets more of the benefit of the doubt.
+struct race_round {
     std::size_t folds;
-    double benefit;
+    double allowance;
 };
-constexpr std::array<heat, 2> heats{{{1, 0.85}, {2, 0.94}}};
+constexpr std::array<race_round, 2> race_rounds{{{1, 0.85}, {2, 0.94}}};
 
-/// The mean of m runs has the error bias + variance / m, so one run and the merge of a fold's runs give both.
-void estimate(candidate& tried, std::span<const fold_result> folds) {
-    double alone = 0, merged = 0;
-    for (const fold_result& each : folds) {
-        alone += each.alone / static_cast<double>(folds.size());
-        merged += each.merged / static_cast<double>(folds.size());
+/// Steps are taken from this many of the best candidates, and from the others only if those have none left.
+constexpr std::size_t parent_count = 8;
+
+/// In choosing a step, its parent's score is a measured fact, and so counts for more than its expected change.
+constexpr double parent_weight = 2;
+
+/// The price, in the logarithm of the error, of a step that would take the whole budget.
+constexpr double work_weight = 0.2;
+
+/// One lucky result does not make a step the only one taken, and one bad result does not rule it out.
+constexpr double best_expected_change = -0.15;
+constexpr double worst_expected_change = 0.04;
+
+/// At most this share of the budget is kept back for the winner's final training.
+constexpr double share_for_finishing = 0.35;
+
+/// trainlm's work grows with the cube of the parameters. Beyond this, one run would take the whole default budget.
+constexpr std::size_t most_parameters_for_trainlm = 2000;
+
+/// A table of very many columns may have a hidden layer this wide, whatever merged_cost_limit says.
+constexpr std::size_t always_allowed_width = 64;
+
+std::size_t cost_limit(const candidate& tried) {
+    const std::size_t columns = tried.layers.front().inputs + tried.layers.back().neurons;
+    return std::max(merged_cost_limit, always_allowed_width * columns);
+}
+
+/// Solves error = bias + variance / m from its two known points: one run, and the merge of a fold's runs.
+void estimate_errors(candidate& tried, std::span<const fold_result> folds) {
+    double alone = 0;
+    double merged = 0;
+    for (const fold_result& fold : folds) {
+        alone += fold.alone / static_cast<double>(folds.size());
+        merged += fold.merged / static_cast<double>(folds.size());
     }
-    // A wild run can make the bias look as low as it likes.
-    tried.bias = std::max(merged - std::max(alone - merged, 0.0) / (runs_per_fold - 1), merged / 2);
+    const double variance_left_in_merge = std::max(alone - merged, 0.0) / (runs_per_fold - 1);
+    // One wild run could make the bias look as low as it likes, so it is at least half the merge's error.
+    tried.bias = std::max(merged - variance_left_in_merge, merged / 2);
     tried.variance = std::max(alone - tried.bias, 0.0);
 }
 
-/// An error too small to be worth any cost, unless a goal asks for it.
-double negligible_error(bool classifies) { return classifies ? 0.02 : 1e-10; }
-
-void scale_errors(candidate& tried, double factor) { tried.bias *= factor, tried.variance *= factor; }
+void scale_errors(candidate& tried, double factor) {
+    tried.bias *= factor;
+    tried.variance *= factor;
+}
 
 class explorer {
 public:
-    explorer(workshop& shop, const search_budget& budget, const search_options& options, std::size_t most_members)
-        : shop_(shop),
+    explorer(cross_validator& validator, const search_budget& budget, const search_options& options,
+             std::size_t most_members)
+        : validator_(validator),
           budget_(budget),
           options_(options),
-          most_members_(std::min(most_members, runs_per_fold * shop.fold_count())),
-          steps_(design_steps(!options.function, options.goal.has_value())),
-          price_of_cost_(options.goal ? 1e-3 : 0.25 / std::sqrt(static_cast<double>(shop.held_out_rows()))),
-          negligible_(options.goal ? 1e-16 : negligible_error(shop.classifies())) {}
+          most_members_(std::min(most_members, runs_per_fold * validator.fold_count())),
+          steps_(search_steps(!options.function, options.goal.has_value())),
+          ranking_(options.goal, validator.classifies(), validator.held_out_rows()) {}
 
     exploration run(const std::function<void(const candidate&)>& on_new_best) {
-        begin();
-        for (bool is_new_best = true;;) {
+        try_first_design();
+        bool is_new_best = true;
+        while (true) {
             if (is_new_best) on_new_best(best());
-            if (options_.control.on_progress)
-                options_.control.on_progress(
-                    {budget_.share_spent(), found_.candidates.size(), is_new_best ? &best() : nullptr});
-            const bool is_stuck = !budget_.is_timed() && found_.candidates.size() - found_.best > patience;
-            const std::optional<proposal> next = is_stuck || budget_.must_stop() ? std::nullopt : propose();
-            if (!next) return std::move(found_);
-            is_new_best = attempt(*next);
+            show_progress(is_new_best);
+            if (is_out_of_patience() || budget_.must_stop()) break;
+            const std::optional<proposal> next = propose();
+            if (!next) break;
+            is_new_best = try_proposal(*next);
         }
+        return std::move(found_);
     }
 
 private:
     struct proposal {
         hyperparameters design;
-        design_step* step;
+        search_step* step;  ///< the one that led to it
     };
 
     const candidate& best() const { return found_.candidates[found_.best]; }
-    bool meets_goal(const candidate& each) const { return options_.goal && each.error() <= *options_.goal; }
+    double score_as_parent(const candidate& tried) const { return ranking_.score_as_parent(tried, best()); }
+    candidate untried(const hyperparameters& design) const { return {design, validator_.layers_of(design)}; }
 
-    /// Lower is better. The fewer rows are held out, the more of a small gain is luck, and the more cost counts.
-    double merit(const candidate& each) const {
-        return std::log(each.error() + negligible_) + price_of_cost_ * std::log(static_cast<double>(each.cost()));
+    bool is_out_of_patience() const { return !budget_.is_timed() && found_.candidates.size() - found_.best > patience; }
+
+    void show_progress(bool is_new_best) const {
+        if (!options_.control.on_progress) return;
+        options_.control.on_progress({.done = budget_.share_spent(),
+                                      .tried = found_.candidates.size(),
+                                      .new_best = is_new_best ? &best() : nullptr});
     }
 
-    /// Lower is better: what meets the goal comes first, the cheapest foremost.
-    std::tuple<double, double> rank(const candidate& each) const {
-        return {meets_goal(each) ? static_cast<double>(each.cost()) : infinity, merit(each)};
-    }
-
-    /// Lower is better to go on from. Once the goal is met, a cheaper network that nearly meets it is a good lead.
-    double appeal(const candidate& each) const {
-        if (!meets_goal(best())) return merit(each);
-        const double miss = std::log((each.error(1) + negligible_) / (options_.goal.value_or(0) + negligible_));
-        const double alone = 0.3 * std::log(static_cast<double>(each.cost(1))) + std::max(miss, 0.0);
-        return meets_goal(each) ? std::min(alone, 0.3 * std::log(static_cast<double>(each.cost()))) : alone;
-    }
-
-    static std::size_t cost_limit(const candidate& each) {
-        return std::max(merged_cost_limit, 64 * (each.layers.front().inputs + each.layers.back().neurons));
-    }
-
-    candidate untried(const hyperparameters& design) const { return {design, shop_.layers_of(design)}; }
-
+    /// Chooses how many of the candidate's runs to merge.
     candidate with_best_members(candidate tried) const {
         if (tried.design.hidden.empty()) return tried;  // every run of a linear model ends alike
-        while (tried.most_members < most_members_ && tried.cost(tried.most_members + 1) <= cost_limit(tried))
+        while (tried.most_members < most_members_ && tried.cost(tried.most_members + 1) <= cost_limit(tried)) {
             ++tried.most_members;
+        }
         for (candidate other = tried; other.members <= tried.most_members; ++other.members) {
-            if (rank(other) < rank(tried)) tried.members = other.members;
+            if (ranking_.beats(other, tried)) tried.members = other.members;
         }
         return tried;
     }
 
     /// The first candidate is measured however early the search is stopped, so that there is a model to keep.
-    void begin() {
-        candidate first = untried(shop_.first_design(options_.function));
-        tried_.insert(first.design);
-        found_.best_folds = shop_.assess(first.design, 0, shop_.fold_count());
-        estimate(first, found_.best_folds);
+    void try_first_design() {
+        candidate first = untried(validator_.first_design(options_.function));
+        tried_designs_.insert(first.design);
+        found_.best_folds = validator_.assess(first.design, 0, validator_.fold_count());
+        estimate_errors(first, found_.best_folds);
         if (!std::isfinite(first.error())) {
             throw error("the search cannot start: the error of its first network is not finite",
-                        "keep the default --scale, and look for a stray extreme value");
+                        fmt::format("keep the default {}, and look for a stray extreme value", option_text("scale")));
         }
         found_.candidates.push_back(with_best_members(first));
     }
 
     bool is_worth_trying(const hyperparameters& design) const {
+        if (tried_designs_.contains(design)) return false;
         const candidate fresh = untried(design);
-        const bool fits_trainer = shop_.uses_adam() || count_parameters(fresh.layers) <= 2000;
-        return fits_trainer && (meets_goal(best()) ? fresh.cost() < best().cost() : fresh.cost() <= cost_limit(fresh));
+        if (!validator_.uses_adam() && count_parameters(fresh.layers) > most_parameters_for_trainlm) return false;
+        if (ranking_.meets_goal(best())) return fresh.cost() < best().cost();
+        return fresh.cost() <= cost_limit(fresh);
     }
 
-    /// The most promising step that the budget allows, from one of the best few candidates that have any left.
-    std::optional<proposal> propose() {
+    /// Each candidate's score as a parent and its index, with the best first.
+    std::vector<std::pair<double, std::size_t>> ranked_parents() const {
         std::vector<std::pair<double, std::size_t>> parents;
         parents.reserve(found_.candidates.size());
-        for (const candidate& each : found_.candidates) parents.emplace_back(appeal(each), parents.size());
+        for (const candidate& tried : found_.candidates) parents.emplace_back(score_as_parent(tried), parents.size());
         std::ranges::sort(parents);
+        return parents;
+    }
 
-        const double to_finish = std::min(shop_.work_to_finish(best().design, best().members), 0.35 * budget_.total());
-        const double spare = budget_.left() - to_finish;
+    /// The most promising step that the budget allows, or nothing if there is none.
+    std::optional<proposal> propose() {
+        const double work_to_finish = validator_.work_to_finish(best().design, best().members);
+        const double spare_work = budget_.left() - std::min(work_to_finish, share_for_finishing * budget_.total());
+
         std::optional<proposal> chosen;
-        double lowest = infinity;
-        for (std::size_t k = 0; k < parents.size() && (k < 8 || !chosen); ++k) {
-            for (design_step& step : steps_) {
-                const std::optional<hyperparameters> design = step.from(found_.candidates[parents[k].second].design);
-                if (!design || tried_.contains(*design) || !is_worth_trying(*design)) continue;
-                const double work = shop_.work_to_assess(*design);
-                const double outlook = 2 * parents[k].first + step.promise + 0.2 * work / budget_.total();
-                if (work > spare || outlook >= lowest) continue;
-                lowest = outlook;
+        double lowest_score = std::numeric_limits<double>::infinity();
+        const auto parents = ranked_parents();
+        for (std::size_t place = 0; place < parents.size(); ++place) {
+            if (chosen && place >= parent_count) break;
+            const auto [parent_score, parent] = parents[place];
+            for (search_step& step : steps_) {
+                const std::optional<hyperparameters> design = step.from(found_.candidates[parent].design);
+                if (!design || !is_worth_trying(*design)) continue;
+                const double work = validator_.work_to_assess(*design);
+                const double score =
+                    parent_weight * parent_score + step.expected_change + work_weight * work / budget_.total();
+                if (work > spare_work || score >= lowest_score) continue;
+                lowest_score = score;
                 chosen = {*design, &step};
             }
         }
         return chosen;
     }
 
-    /// Some folds are harder than others, so an error on a few is scaled as the best candidate's would have to be.
-    candidate extrapolate(candidate tried, std::span<const fold_result> folds) const {
-        estimate(tried, folds);
-        candidate best_so_far = best();
-        estimate(best_so_far, std::span(found_.best_folds).first(folds.size()));
-        scale_errors(tried, (best().error() + negligible_) / (best_so_far.error() + negligible_));
-        tried.is_complete = folds.size() == shop_.fold_count();
+    /// Some folds are harder than others. So errors on the first few are scaled by the factor that takes the best
+    /// candidate's error on those folds to its error on all.
+    candidate extrapolated(const hyperparameters& design, std::span<const fold_result> folds) const {
+        candidate best_on_these_folds = best();
+        estimate_errors(best_on_these_folds, std::span(found_.best_folds).first(folds.size()));
+
+        candidate tried = untried(design);
+        estimate_errors(tried, folds);
+        scale_errors(tried, ranking_.floored(best().error()) / ranking_.floored(best_on_these_folds.error()));
+        tried.is_complete = folds.size() == validator_.fold_count();
         return tried;
     }
 
+    /// Returns the results of the folds on which the design was tried before it fell behind, or of them all.
     std::vector<fold_result> race(const hyperparameters& design) {
         std::vector<fold_result> folds;
-        const auto run_until = [&](std::size_t end) {
-            if (folds.size() < end)
-                std::ranges::move(shop_.assess(design, folds.size(), end), std::back_inserter(folds));
+        const auto assess_up_to = [&](std::size_t end) {
+            if (folds.size() >= end) return;
+            std::ranges::move(validator_.assess(design, folds.size(), end), std::back_inserter(folds));
         };
-        for (const auto [count, benefit] : heats) {
-            run_until(count);
-            candidate hopeful = extrapolate(untried(design), folds);
-            scale_errors(hopeful, benefit);
-            if (budget_.must_stop() || !(rank(with_best_members(hopeful)) < rank(best()))) return folds;
+        for (const race_round& round : race_rounds) {
+            assess_up_to(round.folds);
+            candidate at_its_best = extrapolated(design, folds);
+            scale_errors(at_its_best, round.allowance);
+            if (budget_.must_stop() || !ranking_.beats(with_best_members(at_its_best), best())) return folds;
         }
-        run_until(shop_.fold_count());
+        assess_up_to(validator_.fold_count());
         return folds;
     }
 
-    /// Returns whether it is the new best. A step that pays is soon taken again, and one that does not is put off.
-    bool attempt(const proposal& next) {
-        tried_.insert(next.design);
+    /// Returns whether it is the new best.
+    bool try_proposal(const proposal& next) {
+        tried_designs_.insert(next.design);
         std::vector<fold_result> folds = race(next.design);
-        candidate tried = with_best_members(extrapolate(untried(next.design), folds));
+        candidate tried = with_best_members(extrapolated(next.design, folds));
         if (budget_.must_stop() || !std::isfinite(tried.error())) return false;
 
-        if (meets_goal(best()) && !meets_goal(tried)) tried.members = 1;  // it was tried for being cheap
-        next.step->promise = std::clamp(appeal(tried) - appeal(best()), -0.15, 0.04);
-        const bool leads = tried.is_complete && rank(tried) < rank(best());
-        found_.candidates.push_back(tried);
-        if (leads) found_.best = found_.candidates.size() - 1, found_.best_folds = std::move(folds);
-        return leads;
+        // If it was tried for being cheap, and misses the goal even merged, it is recorded at its cheapest.
+        if (ranking_.meets_goal(best()) && !ranking_.meets_goal(tried)) tried.members = 1;
+
+        // A step that pays is soon taken again, and one that does not is put off.
+        const double change = score_as_parent(tried) - score_as_parent(best());
+        next.step->expected_change = std::clamp(change, best_expected_change, worst_expected_change);
+
+        const bool is_new_best = tried.is_complete && ranking_.beats(tried, best());
+        if (is_new_best) {
+            found_.best = found_.candidates.size();
+            found_.best_folds = std::move(folds);
+        }
+        found_.candidates.push_back(std::move(tried));
+        return is_new_best;
     }
 
-    workshop& shop_;
+    cross_validator& validator_;
     const search_budget& budget_;
     const search_options& options_;
     std::size_t most_members_;
-    std::vector<design_step> steps_;
-    double price_of_cost_;
-    double negligible_;
-    std::set<hyperparameters> tried_{};
+    std::vector<search_step> steps_;
+    candidate_ranking ranking_;
+    std::set<hyperparameters> tried_designs_{};
     exploration found_{};
 };
 
 }  // namespace
 
-exploration explore(workshop& shop, const search_budget& budget, const search_options& options,
+exploration explore(cross_validator& validator, const search_budget& budget, const search_options& options,
                     std::size_t most_members, const std::function<void(const candidate&)>& on_new_best) {
-    return explorer(shop, budget, options, most_members).run(on_new_best);
+    return explorer(validator, budget, options, most_members).run(on_new_best);
 }
 
 }  // namespace netbake::generator

@@ -1,23 +1,28 @@
+// A best-first search through designs, from a small network.
+//
+// Each turn takes the most promising step from one of the best candidates so far. The new design is raced against the
+// leader: it is tried on one fold after another, and dropped as soon as it falls behind.
 #pragma once
 
-/// A best-first walk through designs, from a small network.
-
 #include <cstddef>
+#include <functional>
 #include <vector>
 
+#include "search/budget.hpp"
+#include "search/candidate.hpp"
+#include "search/cross_validator.hpp"
 #include "search/search.hpp"
-#include "search/workshop.hpp"
 
 namespace netbake::generator {
 
 struct exploration {
     std::vector<candidate> candidates{};  ///< in the order tried
     std::size_t best = 0;
-    std::vector<fold_result> best_folds{};
+    std::vector<fold_result> best_folds{};  ///< the best candidate's runs
 };
 
-/// Leaves enough of the budget to finish the best. `on_new_best` may change the budget.
-exploration explore(workshop& shop, const search_budget& budget, const search_options& options,
+/// Leaves enough of the budget to finish the best candidate. `on_new_best` may change the budget.
+exploration explore(cross_validator& validator, const search_budget& budget, const search_options& options,
                     std::size_t most_members, const std::function<void(const candidate&)>& on_new_best);
 
 }  // namespace netbake::generator

@@ -1,7 +1,6 @@
+// An ensemble as one ordinary network. Several networks of one shape become a single wider one, which gives the mean of
+// their outputs. Behind a softmax it is the mean of their logits.
 #pragma once
-
-/// Several networks of one shape as a single wider one, which gives the mean of their outputs. Behind a softmax it is
-/// the mean of their logits.
 
 #include <cstddef>
 #include <span>

@@ -1,28 +1,31 @@
+// From a dataset to a model whose width, depth, activation and weight decay are chosen by cross-validation.
+//
+// explore.hpp chooses the designs to try, and cross_validator.hpp trains and measures several runs of each. The
+// winner's best runs are trained further on all the rows, and merge.hpp makes them into one network.
 #pragma once
-
-/// From a dataset to a model whose width, depth, activation and weight decay are chosen by cross-validation.
 
 #include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "fit/fit.hpp"
+#include "fit/record.hpp"
 #include "search/budget.hpp"
 #include "search/candidate.hpp"
 
 namespace netbake::generator {
 
-/// Multiply-adds per call. A table of very many columns may have 64 for each instead.
+/// The most multiply-adds per call of a searched network, so that its weights in float take at most 64 KB. A table of
+/// very many columns is allowed more.
 inline constexpr std::size_t merged_cost_limit = 16'000;
 
 struct search_progress {
-    double done = 0;  ///< the share of the budget
-    std::size_t tried = 0;
-    const candidate* new_best = nullptr;
-    bool is_finishing = false;
+    double done = 0;                      ///< the share of the budget
+    std::size_t tried = 0;                ///< how many candidates
+    const candidate* new_best = nullptr;  ///< null unless the last one tried now leads
+    bool is_finishing = false;            ///< the search is over, and the winner is being trained on all the rows
 };
 
 /// Each may be empty. The first two are called from several threads at once.
@@ -35,8 +38,8 @@ struct search_control {
 struct search_options {
     std::optional<activation> function{};  ///< searched where unset
     std::optional<double> goal{};          ///< asks for the cheapest candidate with at most this error
-    double work = 20 * work_per_second;
-    bool leaves_time_for_report = false;
+    double work = 20 * work_per_second;    ///< about ten seconds on two cores
+    bool leaves_time_for_report = false;   ///< before a deadline
     search_control control{};
 };
 
@@ -45,10 +48,10 @@ struct search_result {
     row_split split;  ///< its training rows include the validation share
     std::vector<split_errors> errors{};
 
-    std::vector<candidate> candidates{};
+    std::vector<candidate> candidates{};  ///< in the order tried
     candidate chosen{};
     std::optional<double> goal{};
-    trainer_settings settings{};
+    trainer_settings settings{};         ///< of the final training
     std::size_t sample_size = 0;         ///< the rows that candidates were tried on
     std::optional<std::size_t> folds{};  ///< none where a validation table took their place
 
@@ -66,6 +69,6 @@ std::string describe(const candidate& tried);
 std::string describe_effort(const search_result& result);
 
 /// The search put into words, for the terminal and the model's record.
-std::vector<std::pair<std::string, std::string>> search_facts(const search_result& result);
+named_texts search_facts(const search_result& result);
 
 }  // namespace netbake::generator
