@@ -24,8 +24,9 @@ struct function_facts {
     std::string_view identifier;  ///< its enumerator in C++, which for an activation is also its type
     bool takes_whole_row;         ///< as softmax does; its formula is then the identity
 
-    // How its layers are initialised. With neither fact, weights and biases are uniform between -1 and 1.
+    // How its layers are initialised. With none of these facts, weights and biases are uniform between -1 and 1.
     double active_range;  ///< for Nguyen and Widrow's rule: half the width over which a sigmoid responds, or 0
+    bool is_periodic;     ///< whether that rule gives each neuron a frequency of its own
     bool is_rectifier;    ///< whether He's rule applies
 };
 
@@ -45,6 +46,7 @@ constexpr function_facts facts_in(std::string_view identifier) noexcept {
             .identifier = identifier,
             .takes_whole_row = Definition::takes_whole_row,
             .active_range = Definition::active_range,
+            .is_periodic = Definition::is_periodic,
             .is_rectifier = Definition::is_rectifier};
 }
 

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
+#include <string>
 #include <vector>
 
 #include "fit/fit.hpp"
@@ -121,6 +123,19 @@ TEST_CASE("every activation trains") {
         const model start = untrained_model(data, std::array<std::size_t, 1>{8}, kind);
         const fit_result result = fit_model(start, data, {.training = {.restarts = 4}});
         CHECK(result.errors.back().errors.outputs[0].rmse < 40);  // the targets' own deviation is about 350
+    }
+}
+
+TEST_CASE("a layer of sines finds a wave of few or of many periods") {
+    for (const double periods : {1.0, 3.0, 8.0}) {
+        CAPTURE(periods);
+        dataset data = wave(200);
+        for (std::size_t row = 0; row < data.rows; ++row) {
+            data.targets[row] = std::sin(2 * std::numbers::pi * periods * data.inputs[row] / 200);
+        }
+        const model start = untrained_model(data, std::array<std::size_t, 1>{10}, activation::sine);
+        const fit_result result = fit_model(start, data, {.training = {.settings = {"epochs=50"}, .restarts = 4}});
+        CHECK(result.errors.back().errors.outputs[0].rmse < 0.01);
     }
 }
 

@@ -70,11 +70,14 @@ constexpr void spread_neurons(layer_shape layer, input_box box, random_stream& r
     const auto neurons = static_cast<double>(layer.neurons);
     const double share_of_box = kernels::exponential(-logarithm(neurons) / static_cast<double>(dimensions));
     const double weight_length = overlap_factor * activation_facts(layer.function).active_range / share_of_box;
+    const bool is_periodic = activation_facts(layer.function).is_periodic;
 
     for (size_t n = 0; n < layer.neurons; ++n) {
         const double position = layer.neurons == 1 ? 0 : 2 * static_cast<double>(n) / (neurons - 1) - 1;
         const double net_input_at_middle = weight_length * position * sign_of_next(random);
-        const double stretch = weight_length / length_of_next(random, dimensions);
+        // Waves of one frequency add up to no other, so the neurons of a periodic layer get evenly rising ones.
+        const double frequency_share = is_periodic ? static_cast<double>(n + 1) / neurons : 1;
+        const double stretch = weight_length * frequency_share / length_of_next(random, dimensions);
         double bias = net_input_at_middle;
         for (size_t i = 0; i < layer.inputs; ++i) {
             if (!box.varies(i)) continue;

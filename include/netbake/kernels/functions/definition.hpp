@@ -46,6 +46,7 @@ struct defaults {
     static constexpr double level_beyond = 0;
     static constexpr double active_range = 0;
     static constexpr bool is_ramp = false;
+    static constexpr bool is_periodic = false;
     static constexpr bool is_rectifier = false;
     static constexpr bool takes_whole_row = false;
     static constexpr named_formula<void> float_formula{};  ///< where float does not use `formula`

@@ -82,7 +82,8 @@ struct sine : defaults {
     static constexpr double lowest = -1;
     static constexpr double highest = 1;
     static constexpr double cycles = 12;
-    static constexpr double active_range = 2;  // it is like tansig up to its first peak
+    static constexpr double active_range = 4;  // the frequencies on one input are then nearly a Fourier series's
+    static constexpr bool is_periodic = true;
     static constexpr auto formula = NETBAKE_FORMULA(sine);
 };
 
