@@ -50,7 +50,8 @@ TEST_CASE("every stated error is that of the precision that was asked for") {
         INFO(precision);
         const session user;
         const std::string option = " --precision " + precision;
-        const json trained = user.results_of(train + "-o m.json -o m.hpp -o m.html" + option);
+        const std::string train_as_asked = train + option;
+        const json trained = user.results_of(train_as_asked + " -o m.json -o m.hpp -o m.html");
         const numbers exact = predictions(user);
         const numbers baked = predictions(user, option);
         const double rmse = rmse_on_pump(user, baked);
@@ -61,7 +62,7 @@ TEST_CASE("every stated error is that of the precision that was asked for") {
         CHECK(rmse_in(user.results_of("netbake inspect m.json --data pump.csv" + option), "data") == expected);
         CHECK(rmse_in(user.results_of("netbake generate m.json --data pump.csv -o g.hpp" + option), "data") ==
               expected);
-        CHECK(printed_figure(user.succeed(train + "-o p.hpp" + option).out, "training", 1) ==
+        CHECK(printed_figure(user.succeed(train_as_asked + " -o p.hpp").out, "training", 1) ==
               Approx(rmse).epsilon(1e-4));
         check_says(user.read("m.html"), fmt::format("<td>training</td><td>400</td><td>{:.5g}</td>", rmse));
         check_says(user.read("m.hpp"), fmt::format("RMSE {:.4g} on 400 rows, by the {} code", rmse, precision));
