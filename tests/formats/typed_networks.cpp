@@ -106,7 +106,21 @@ TEST_CASE_TEMPLATE("a scaled network is written in its own units, and comes back
     }
 
     write(net, folder / "curve.hpp");
-    check_says(folder.read("curve.hpp"), "in_range");
+    check_says(folder.read("curve.hpp"), "in your own units");
+    constexpr std::string_view caller = R"(
+        #include <cstdio>
+        #include "curve.hpp"
+        int main() {
+            const curve::scalar x[] = {736790, 101325};
+            curve::scalar y[1];
+            curve::predict(x, y);
+            std::printf("%.9g", y[0]);
+            return curve::in_range(x) ? 0 : 1;
+        }
+    )";
+    const command_result called = compile_and_run(folder, caller, "-std=c++17");
+    REQUIRE_MESSAGE(called.succeeded(), called.err);
+    CHECK(std::stod(called.out) == doctest::Approx(net({736790, 101325})[0]).epsilon(1e-6));
 }
 
 TEST_CASE("a scaled network reads the scalings that a plain one must refuse") {
@@ -135,6 +149,7 @@ TEST_CASE("a plain network's files say that they hold no scaling") {
     for (const char* name : {"line.json", "line.hpp"}) {
         write(line{{2, 1}}, folder / name);
         check_says(folder.read(name), "any scaling of the samples is left to the caller");
+        CHECK_FALSE(contains(folder.read(name), "own units"));
     }
     CHECK(generator::load_model(folder / "line.json").input_ranges.empty());
     CHECK(read<scaled_network<line>>(folder / "line.json")({3})[0] == 7);

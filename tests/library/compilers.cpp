@@ -50,6 +50,16 @@ TEST_CASE("the compiler trains XOR within its default limits") {
     }
 }
 
+// GCC has room for more, and would take far longer to show it.
+TEST_CASE("with Clang one constant holds the epochs that the manual promises") {
+    const std::string source = std::string(prelude) + R"(
+        static_assert(train(gate::random(1), table, online{.lr = 0.5}, {.epochs = 1600}).epochs == 1600);
+        static_assert(train(gate::random(1), table, trainlm{.mu = 1e4, .mu_dec = 1}, {.epochs = 100}).epochs == 100);
+    )";
+    const auto result = compile({}, source, flags("-fsyntax-only"), "clang++-19");
+    CHECK_MESSAGE(result.succeeded(), result.err);
+}
+
 TEST_CASE("misuse fails to compile, and the first error says why") {
     const std::pair<std::string_view, std::string_view> cases[] = {
         {"auto y = gate{}({1.0});", "wrong number of values"},

@@ -14,6 +14,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "../kernels/bits.hpp"
 #include "../kernels/functions/logarithm.hpp"
 #include "../kernels/shuffle.hpp"
 
@@ -37,7 +38,7 @@ inline constexpr std::uint64_t double_exponent_mask = std::uint64_t{0x7FF} << 52
 
 /// Looks at the bits, because -ffast-math makes std::isfinite always true.
 constexpr bool is_finite(double x) noexcept {
-    return (std::bit_cast<std::uint64_t>(x) & double_exponent_mask) != double_exponent_mask;
+    return (NETBAKE_BIT_CAST(std::uint64_t, x) & double_exponent_mask) != double_exponent_mask;
 }
 
 /// std::sqrt, which is not constexpr in C++20. In a constant evaluation it uses Newton's method.

@@ -81,7 +81,6 @@ public:
         while (!should_stop()) {
             algorithm::step(trainer_, run_);
             ++run_.now.epoch;
-            --epochs_left_;
             if (run_.error_is_watched) record();
         }
         if (!run_.error_is_watched) algorithm::measure(trainer_, run_);
@@ -96,7 +95,8 @@ private:
     /// A rule that the trainer lacks keeps a limit that is never reached.
     constexpr void set_rules(const stop_rules& rules) noexcept {
         constexpr stop_rules defaults = Trainer::defaults;
-        epochs_left_ = rules.epochs.value_or(*defaults.epochs);
+        first_epoch_ = run_.now.epoch;
+        epochs_ = rules.epochs.value_or(*defaults.epochs);
         goal_ = rules.goal.value_or(*defaults.goal);
         if (defaults.min_grad) min_grad_ = rules.min_grad.value_or(*defaults.min_grad);
         const bool stops_early = defaults.max_fail && validates_ && !algorithm::replaces_early_stopping(trainer_);
@@ -137,7 +137,7 @@ private:
         const epoch_report& now = run_.now;
         if (!is_finite(now.error)) return stop_for(stop_reason::diverged);
         if (algorithm::reached(run_.state, goal_)) return stop_for(stop_reason::goal);
-        if (epochs_left_ == 0) return stop_for(stop_reason::epochs);
+        if (now.epoch - first_epoch_ == epochs_) return stop_for(stop_reason::epochs);
         if (now.gradient_norm <= min_grad_) return stop_for(stop_reason::min_grad);
         if constexpr (algorithm::needs_curvature) {
             if (now.mu >= trainer_.mu_max) return stop_for(stop_reason::mu_max);
@@ -166,7 +166,8 @@ private:
     bool validates_;
     training_run<Objective> run_;
 
-    size_t epochs_left_ = 0;
+    size_t first_epoch_ = 0;  ///< above 0 on resuming
+    size_t epochs_ = 0;
     double goal_ = 0;
     double min_grad_ = -1;
     size_t max_fail_ = std::numeric_limits<size_t>::max();

@@ -42,11 +42,9 @@ struct method<online> : method_defaults {
     template <class Objective, class T, class TypedPass = typename Objective::online_pass>
     static constexpr void step(const online& trainer, training_run<Objective, T>& run) noexcept {
         const auto rate = static_cast<T>(trainer.lr);
-        if constexpr (!std::is_void_v<TypedPass>) {
-            if (TypedPass::parameter_count <= most_unrolled_parameters || std::is_constant_evaluated()) {
+        if constexpr (!std::is_void_v<TypedPass>)
+            if (TypedPass::parameter_count <= most_unrolled_parameters || std::is_constant_evaluated())
                 return report(trainer, run, learn_each(run.problem.training, TypedPass{}, rate, run.weights));
-            }
-        }
         report(trainer, run, learn_on_a_copy(run, rate));
     }
 
