@@ -3,7 +3,6 @@
 #pragma once
 
 #include <concepts>
-#include <cstddef>
 #include <type_traits>
 
 #include "function_facts.hpp"
@@ -59,8 +58,15 @@ constexpr decltype(auto) with_formula(activation kind, F f) {
 inline constexpr function_facts facts_by_activation[] = {NETBAKE_EACH_ACTIVATION(NETBAKE_FACTS)};
 #undef NETBAKE_FACTS
 
-constexpr const function_facts& activation_facts(activation kind) noexcept {
-    return facts_by_activation[static_cast<std::size_t>(kind)];
+/// It does not index that table, so that firmware which reads one fact does not have to hold them all.
+NETBAKE_INLINE constexpr function_facts activation_facts(activation kind) noexcept {
+    switch (kind) {
+#define NETBAKE_CASE(name) \
+    case activation::name: return facts_in<definitions::name>(#name);
+        NETBAKE_EACH_ACTIVATION(NETBAKE_CASE)
+#undef NETBAKE_CASE
+    }
+    return {};  // not reached
 }
 
 }  // namespace detail
@@ -78,6 +84,7 @@ struct activation_function {
 };
 
 // One type for each activation: purelin, tansig, logsig and so on.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a name that is being declared takes none
 #define NETBAKE_TYPE(name) using name = activation_function<activation::name>;
 NETBAKE_EACH_ACTIVATION(NETBAKE_TYPE)
 #undef NETBAKE_TYPE

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "kernels/target.hpp"
 #include "layer_shape.hpp"
 
 namespace netbake {
@@ -32,7 +33,7 @@ struct function_facts {
 
 /// Collects the facts from a struct of netbake::definitions.
 template <class Definition>
-constexpr function_facts facts_in(std::string_view identifier) noexcept {
+NETBAKE_INLINE constexpr function_facts facts_in(std::string_view identifier) noexcept {
     constexpr bool has_float_formula = !Definition::float_formula.name.empty();
     return {.name = Definition::name,
             .range = {Definition::lowest, Definition::highest},

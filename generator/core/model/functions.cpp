@@ -6,7 +6,7 @@
 
 namespace netbake::generator {
 
-const function_facts& facts_of(activation kind) { return detail::activation_facts(kind); }
+const function_facts& facts_of(activation kind) { return detail::facts_by_activation[static_cast<std::size_t>(kind)]; }
 
 const function_facts& facts_of(function kind) { return facts_by_function.at(static_cast<std::size_t>(kind)); }
 

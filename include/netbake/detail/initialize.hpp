@@ -35,7 +35,7 @@ struct input_box {
 
 /// The box that a layer's outputs fill. Those of any layer but a sigmoid are taken to lie between -1 and 1.
 constexpr input_box box_after(layer_shape layer) noexcept {
-    const function_facts& facts = activation_facts(layer.function);
+    const function_facts facts = activation_facts(layer.function);
     return {.shared = facts.active_range > 0 ? facts.range : value_range{}};
 }
 
