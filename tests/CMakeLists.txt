@@ -47,5 +47,5 @@ add_test_folder(onnx onnx)  # the whole library, for the text form of models
 add_dependencies(onnx_tests netbake)
 
 # Their time goes to compiling emitted code, so a second build of netbake would teach nothing new.
-set_tests_properties(emitted/properties emitted/outputs emitted/self_test firmware/footprints
-    PROPERTIES LABELS external)
+set_tests_properties(emitted/properties emitted/outputs emitted/self_test emitted/kernels emitted/stack
+    firmware/footprints PROPERTIES LABELS external)

@@ -29,7 +29,8 @@ std::string describe_order(kernels::packing order) {
     if (order.neurons == 1) return {};
     std::string text = " The weights are in lines of " + std::to_string(order.step(0));
     text += order.group == 1 ? ", one for each input." : ", one for every " + std::to_string(order.group) + " inputs.";
-    return text;
+    if (order.line_width() <= order.panel_width()) return text;
+    return text + " Each " + std::to_string(order.panel_width() / order.group) + " neurons have their own.";
 }
 
 std::vector<stored_array> float_arrays(const layer& dense, const float_encoding& numbers, precision arithmetic) {

@@ -20,17 +20,33 @@ struct instruction_set {
 /// SSE2, NEON, AVX2 and AVX-512.
 constexpr std::array<instruction_set, 4> with_vectors{{{16, 16}, {16, 32}, {32, 16}, {64, 32}}};
 
-/// What a compiler takes beyond the buffers: saved registers, alignment, x86-64's red zone, and spilled values.
+/// The bytes that a compiler takes beyond the buffers: for saved registers, alignment, x86-64's red zone, and values
+/// that it spills. Each figure is the most that GCC 12 and Clang 19 took at -O2 and -O3, with a margin.
 struct allowance {
-    std::size_t fixed;
+    std::size_t always;
+    std::size_t for_large_layers;  ///< their sums fill the registers
+    std::size_t for_integers;
     std::size_t for_each_step;
 
-    std::size_t of(const program& code) const { return fixed + for_each_step * code.steps.size(); }
+    std::size_t of(const program& code) const {
+        const auto is_large = [&](const auto& dense) {
+            const layer_shape shape{dense->inputs, dense->neurons};
+            const detail::row_kernel kernel = detail::kernel_for(shape, bytes_of(code.arithmetic), false);
+            return kernel != detail::row_kernel::small_layer && kernel != detail::row_kernel::single_neuron;
+        };
+        // Software floating point holds a double in two of a microcontroller's few registers.
+        const bool fills_registers = code.arithmetic == precision::f64 || std::ranges::any_of(code.layers, is_large);
+        // In a long program, later steps take over the places of earlier ones.
+        const std::size_t steps = std::min<std::size_t>(code.steps.size(), 16);
+        return always + (fills_registers ? for_large_layers : 0) + (most_words(code) > 0 ? for_integers : 0) +
+               steps * for_each_step;
+    }
 };
 
-constexpr allowance for_scalar_code{192, 24};
-constexpr allowance for_one_row{320, 32};
-constexpr allowance for_many_rows{2048, 256};
+constexpr allowance for_scalar_code{.always = 160, .for_large_layers = 320, .for_integers = 448, .for_each_step = 16};
+constexpr allowance for_one_row{.always = 320, .for_large_layers = 256, .for_integers = 256, .for_each_step = 32};
+constexpr allowance for_tangents{.always = 768, .for_large_layers = 768, .for_integers = 1024, .for_each_step = 64};
+constexpr allowance for_batches{.always = 1536, .for_large_layers = 1024, .for_integers = 2560, .for_each_step = 64};
 
 /// The sums that the kernel that skips zeros keeps on the stack for each row.
 std::size_t skipping_bytes(const program& code) {
@@ -64,13 +80,15 @@ std::size_t block_by_columns(const program& code, instruction_set target) {
     const bool converts = code.arithmetic != code.number_type;
     const std::size_t converted =
         converts ? std::max(code.input_count(), code.output_count()) * target.vector_bytes : 0;
-    return rows * column_bytes(code) + converted;
+    // The last rows go through a pass by rows.
+    return rows * column_bytes(code) + converted + row_bytes(code, false);
 }
 
 std::size_t block_by_rows(const program& code) {
     const std::size_t bytes = row_bytes(code, false);
     const std::size_t rows = kernels::tall_tile_height * kernels::row_tiles_in_block(bytes);
-    return rows * (bytes + skipping_bytes(code) + peak_bytes(code));
+    // The last rows go through passes of two rows and of one, whose buffers GCC does not always lay over the block's.
+    return (rows + 2 + 1) * (bytes + skipping_bytes(code) + peak_bytes(code));
 }
 
 std::size_t jacobian_buffers(const program& code, bool has_vectors) {
@@ -89,7 +107,7 @@ stack_size either_of(std::size_t vectors, std::size_t no_vectors) {
 
 stack_size stack_of_call(const program& code) {
     if (code.output_tangent) {
-        return either_of(jacobian_buffers(code, true) + for_many_rows.of(code),
+        return either_of(jacobian_buffers(code, true) + for_tangents.of(code),
                          jacobian_buffers(code, false) + for_scalar_code.of(code));
     }
     const std::size_t buffers = row_bytes(code, false);
@@ -102,7 +120,7 @@ stack_size stack_of_batch(const program& code) {
         block = std::max(block, code.batches_by_columns ? block_by_columns(code, target) : block_by_rows(code));
     }
     // Without vectors, a batch goes one row at a time.
-    return either_of(block + for_many_rows.of(code), row_bytes(code, false) + for_scalar_code.of(code));
+    return either_of(block + for_batches.of(code), row_bytes(code, false) + for_scalar_code.of(code));
 }
 
 }  // namespace netbake::generator::vector_layout

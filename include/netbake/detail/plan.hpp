@@ -80,8 +80,9 @@ constexpr row_kernel kernel_for(layer_shape layer, std::size_t number_bytes, boo
         return layer.neurons == 1 ? row_kernel::single_neuron : row_kernel::grouped;
 
     // Below eight inputs the wide kernel keeps only one set of sums, and so does the same for a row as the small one.
+    // With more than 64 weights, a microcontroller would miss the wide kernel's loops and its loads of eight.
     const bool is_one_panel = layer.neurons * number_bytes <= kernels::panel_bytes;
-    if (layer.inputs < 8 && is_one_panel) return row_kernel::small_layer;
+    if (layer.inputs < 8 && layer.weight_count() <= 64 && is_one_panel) return row_kernel::small_layer;
 
     const bool can_skip = follows_relu && layer.inputs >= fewest_inputs_to_skip;
     return can_skip ? row_kernel::zero_skipping : row_kernel::wide;

@@ -25,7 +25,8 @@ inline constexpr size_t tall_tile_height = 6;
 
 /// The tiles of a block share each panel of weights while it is in the cache. More than four gain nothing.
 constexpr size_t row_tiles_in_block(size_t row_bytes) noexcept {
-    return larger(smaller(most_block_bytes / (tall_tile_height * row_bytes), 4), 1);
+    const size_t tile_bytes = larger(tall_tile_height * row_bytes, 1);  // a model of constants has no buffers
+    return larger(smaller(most_block_bytes / tile_bytes, 4), 1);
 }
 
 template <class Network, class S, class T = typename Network::number>
