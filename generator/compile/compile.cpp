@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -31,6 +32,32 @@ std::vector<double> sample_of(const input_box& box, std::span<const double> data
     return data.empty() ? box.draw(rows, random) : thin_out(data, box.width(), rows);
 }
 
+/// Whether rounding the inputs to float, and nothing else, would make the outputs wrong.
+bool floats_spoil_inputs(const model& source, const input_box& box, std::span<const double> data) {
+    // Rounding the inputs may move an output by this share of its spread. Unix time over a minute moves it by all of
+    // it, and a count of days with their hours by a few thousandths.
+    constexpr double tolerated_share = 0.01;
+
+    // Only an input whose whole range holds few floats can matter, and most models have none.
+    constexpr double few_floats = 1e5;
+    const auto is_coarse = [](value_range range) {
+        const double spacing = std::max(-range.low, range.high) * std::numeric_limits<float>::epsilon();
+        return range.high > range.low && range.high - range.low < few_floats * spacing;
+    };
+    if (std::ranges::none_of(box.ranges(), is_coarse)) return false;
+
+    std::vector<double> rows = sample_of(box, data);
+    const std::vector<double> exact = evaluate(source.network, rows);
+    std::ranges::transform(rows, rows.begin(), rounded_to_float);
+    const std::vector<double> rounded = evaluate(source.network, rows);
+    const std::vector<value_range> ranges = column_ranges(exact, source.network.output_count());
+    for (std::size_t k = 0; k < exact.size(); ++k) {
+        const value_range range = ranges[k % ranges.size()];
+        if (std::abs(rounded[k] - exact[k]) > tolerated_share * (range.high - range.low)) return true;
+    }
+    return false;
+}
+
 code_style style_for(const compile_options& options) {
     if (options.plain) return code_style::plain;
     return options.written_in == language::cpp && !options.integers ? code_style::vector : code_style::tiled;
@@ -44,6 +71,10 @@ input_box required_box(const model& source, const compile_options& options, std:
 
 /// A model that knows its ranges is calibrated on those alone, so that every command gives it the same integers.
 program in_integers(const model& source, const compile_options& options, const input_box& box) {
+    if (floats_spoil_inputs(source, box, options.data)) {
+        throw error("an integer header takes its inputs as floats, which cannot tell this model's inputs apart",
+                    "count that column from nearer its own values, or use " + option_text("precision", "f64"));
+    }
     const std::vector<double> typical =
         sample_of(box, source.input_ranges.empty() ? options.data : std::span<double>{});
     return quantise(lower(source.network, precision::f64, style_for(options)), *options.integers, box, typical);
@@ -152,30 +183,8 @@ deviation measure_deviation(const model& source, const program& code, const inpu
 }  // namespace
 
 precision default_precision_for(const model& source, std::span<const double> data) {
-    // Rounding the inputs may move an output by this share of its spread. Unix time over a minute moves it by all of
-    // it, and a count of days with their hours by a few thousandths.
-    constexpr double tolerated_share = 0.01;
-
     const std::optional<input_box> box = input_box::of(source, data);
-    if (source.default_precision == precision::f64 || !box) return source.default_precision;
-    // Only an input whose whole range holds few floats can matter, and most models have none.
-    constexpr double few_floats = 1e5;
-    const auto is_coarse = [](value_range range) {
-        const double spacing = std::max(-range.low, range.high) * std::numeric_limits<float>::epsilon();
-        return range.high > range.low && range.high - range.low < few_floats * spacing;
-    };
-    if (std::ranges::none_of(box->ranges(), is_coarse)) return precision::f32;
-
-    std::vector<double> rows = sample_of(*box, data);
-    const std::vector<double> exact = evaluate(source.network, rows);
-    std::ranges::transform(rows, rows.begin(), rounded_to_float);
-    const std::vector<double> rounded = evaluate(source.network, rows);
-    const std::vector<value_range> ranges = column_ranges(exact, source.network.output_count());
-    for (std::size_t k = 0; k < exact.size(); ++k) {
-        const value_range range = ranges[k % ranges.size()];
-        if (std::abs(rounded[k] - exact[k]) > tolerated_share * (range.high - range.low)) return precision::f64;
-    }
-    return precision::f32;
+    return box && floats_spoil_inputs(source, *box, data) ? precision::f64 : source.default_precision;
 }
 
 program compile_program(const model& source, const compile_options& options) {

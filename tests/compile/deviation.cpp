@@ -120,6 +120,9 @@ TEST_CASE("rounding the inputs counts, and where it spoils the outputs the defau
     CHECK(*compile(minute, {}).error.in_range < 1e-12);
     CHECK(*compile(minute, {.number_type = precision::f32}).error.in_range > 1);
 
+    check_says(failure_of([&] { compile(minute, {.integers = integer_width::int16}); }),
+               "cannot tell this model's inputs apart");
+
     const model days = seconds_since(736787, 8);
     CHECK(default_precision_for(days, {}) == precision::f32);
     CHECK(*compile(days, {}).error.in_range == doctest::Approx(2.0 / 8 / 32).epsilon(0.001));

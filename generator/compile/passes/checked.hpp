@@ -1,15 +1,16 @@
 #pragma once
 
-#include <string_view>
+/// Makes sure that a graph's numbers can be written in a precision. Both functions throw, and name the layer, if one
+/// is not finite or is too large.
 
 #include "model/graph.hpp"
 
 namespace netbake::generator {
 
-/// Throws, naming the layer, if a weight does not fit the precision. `remark` follows the name of a layer that has had
-/// others folded in; scalings are then checked too.
-void check_fits(const graph& network, precision number_type, std::string_view remark = "");
+/// For a graph that is written as it stands.
+void check_fits(const graph& network, precision number_type);
 
+/// Checks the graph both before and after `simplify`, whose folding can make a weight larger.
 graph checked_and_simplified(const graph& network, precision number_type);
 
 }  // namespace netbake::generator

@@ -92,7 +92,7 @@ void dialect::add_integer_words(integer_width width) {
         {"last_position", fmt::to_string(largest_of(format.domain_bits + 1))},
         {"segment", power_of_two(format.segment_bits)},
         {"half_table", fmt::to_string(format.table_size() / 2)},
-        {"ramp_table_unit", power_of_two(format.domain_bits - 16)},
+        {"in_ramp_units", format.domain_bits == 16 ? "{}" : "({} * " + power_of_two(format.domain_bits - 16) + ")"},
         {"factor_of_one", power_of_two(fixed_point_format::factor_bits)},
         {"shifted_sum", format.sum_shift == 0
                             ? "sum"
