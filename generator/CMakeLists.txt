@@ -22,6 +22,9 @@ function(add_generator_folder name)
     target_compile_definitions(netbake_${name} PRIVATE NETBAKE_VERSION="${PROJECT_VERSION}")
     # A fused multiply-add rounds differently, and one model must give one header on every processor.
     target_compile_options(netbake_${name} PRIVATE -ffp-contract=off)
+    # Nearly every source includes these, and parsing them once saves a third of the build.
+    target_precompile_headers(netbake_${name} PRIVATE
+        <algorithm> <cmath> <filesystem> <functional> <map> <optional> <span> <variant> <vector> <fmt/format.h>)
     target_sources(netbake_generator PRIVATE $<TARGET_OBJECTS:netbake_${name}>)
     target_include_directories(netbake_internals INTERFACE ${name})
 endfunction()
@@ -34,6 +37,11 @@ add_generator_folder(write SEES core compile)
 add_generator_folder(api SEES core read train compile write)
 
 target_include_directories(netbake_api PRIVATE api/include)
+# Every stated error runs the interpreters thousands of times, so they are optimised even under the sanitizers.
+# Without traps, their loops can be vectorised, which changes no result.
+set_source_files_properties(core/model/dense_product.cpp core/model/row_math.cpp core/model/rows.cpp
+    compile/input_box.cpp compile/program/interpreter.cpp compile/accuracy/error_meter.cpp compile/accuracy/worst_error.cpp
+    PROPERTIES COMPILE_OPTIONS "$<$<BOOL:${NETBAKE_SANITIZE}>:-O1>;-fno-trapping-math" SKIP_PRECOMPILE_HEADERS ON)
 include(train/engine/variants.cmake)
 include(write/text/embed.cmake)
 

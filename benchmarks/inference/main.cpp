@@ -71,9 +71,12 @@ lineup lineup_for(const options& given, const usage& use) {
 }
 
 void provide_headers(const workshop& shop, const network_case& subject, precision number_type) {
-    const double tolerance = network_case(subject.shape).output_range() / 100;
+    const network_case typical(subject.shape);
     shop.provide(subject, "exact.hpp", subject.header("exact", {.number_type = number_type}));
-    shop.provide(subject, "rough.hpp", subject.header("rough", {.number_type = number_type, .tolerance = tolerance}));
+    shop.provide(
+        subject, "rough.hpp",
+        subject.header(
+            "rough", {.number_type = number_type, .tolerance = typical.output_range() / 100, .data = typical.inputs}));
 }
 
 void print_table(const lineup& entrants, std::span<const network_case> cases, const workshop& shop,

@@ -45,12 +45,9 @@ std::optional<language> language_of(const fs::path& output, const save_options& 
     return std::nullopt;
 }
 
-std::string note_on_coarse_floats(const save_options& options) {
-    const std::string cause = "a float cannot tell this model's inputs apart";
-    const std::string in_double = option_text("precision", "f64");
-    if (!options.integers) return fmt::format("{}, so it takes them as doubles, as with {}", cause, in_double);
-    return fmt::format("{}, yet an integer header takes floats; use {}, or measure those inputs from a nearer origin",
-                       cause, in_double);
+std::string note_on_coarse_floats() {
+    return "a float cannot tell this model's inputs apart, so it takes them as doubles, as with " +
+           option_text("precision", "f64");
 }
 
 /// A way to compute the outputs, with what it gives on each split.
@@ -96,7 +93,7 @@ private:
             source_.default_precision = default_precision_for(source_, options_.typical_inputs);
         }
         const bool was_widened = !options_.number_type && source_.default_precision != own;
-        if (was_widened) result_.notes.push_back(note_on_coarse_floats(options_));
+        if (was_widened) result_.notes.push_back(note_on_coarse_floats());
         result_.number_type = source_.default_precision;
     }
 

@@ -49,6 +49,8 @@ void add_awkward_shapes(header_collection& headers) {
 void add_activations(header_collection& headers, const numbers& x) {
     for (const activation function : all_activations) {
         if (facts_of(function).takes_whole_row) continue;
+        // A periodic function has no limits, and tests/library/functions.cpp follows it as far as it is accurate.
+        if (facts_of(function).is_periodic) continue;
         const std::string name = fmt::format("only_{}", facts_of(function).name);
         headers.bake(name, identity_into(function));
         headers.expect(name, 1, x, reference_outputs(identity_into(function), x), 1e-6, x.size());

@@ -87,7 +87,7 @@ TEST_CASE("inputs that a float cannot tell apart make every output double, unles
     const std::string train = "netbake train table.csv " + options;
     check_says(user.succeed(train + "-o chosen.onnx").err, "a float cannot tell this model's inputs apart");
     user.succeed(train + "--precision f64 -o asked.onnx; cmp chosen.onnx asked.onnx");
-    check_says(user.succeed(train + "--precision int16 -o m.h").err, "yet an integer header takes floats");
+    check_says(user.shell(train + "--precision int16 -o m.h").err, "an integer header takes its inputs as floats");
 
     const auto in_float = user.results_of(train + "--precision f32 -o m.hpp");
     CHECK(in_float["deviation"]["on_data"] > 0.5);

@@ -1,11 +1,13 @@
 #include "model/model.hpp"
 
+#include <fmt/core.h>
+
 namespace netbake::generator {
 
 std::vector<column> output_columns(const model& known) {
     if (!known.outputs.empty()) return known.outputs;
     std::vector<column> numbered;
-    for (std::size_t k = 1; k <= known.network.output_count(); ++k) numbered.push_back({"y" + std::to_string(k)});
+    for (std::size_t k = 1; k <= known.network.output_count(); ++k) numbered.push_back({fmt::format("y{}", k)});
     return numbered;
 }
 

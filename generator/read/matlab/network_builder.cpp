@@ -167,8 +167,8 @@ wire network_builder::weighted_sum(std::span<const weighted_wire> terms, const m
 
 wire network_builder::transfer(const wire& net_input, std::string_view name, const std::string& place) {
     const std::size_t width = net_input.width();
-    const auto add_step = [&](operation op, std::vector<node_id> operands) {
-        return add_node(std::move(op), std::move(operands), width, place);
+    const auto add_step = [&](const operation& op, std::vector<node_id> operands) {
+        return add_node(op, std::move(operands), width, place);
     };
     return all_of(add_transfer_function({width, add_step}, name, node_with_only(net_input, place), place));
 }

@@ -76,7 +76,7 @@ private:
         case form::constant: return each.symbol;
         case form::variable: return *printed_.variables.insert(each.symbol).first;
         case form::call: return call_text(each);
-        case form::negation: return "-" + bracketed(each, 0);
+        case form::negation: return fmt::format("-{}", bracketed(each, 0));
         case form::choice:
             return fmt::format("{} ? {} : {}", bracketed(each, 0), bracketed(each, 1), bracketed(each, 2));
         default: break;

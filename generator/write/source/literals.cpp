@@ -26,13 +26,14 @@ std::string wrapped_list(std::string_view opening, std::span<const std::string> 
     std::string text = std::string(opening) + '{';
     std::size_t column = text.size();
     for (std::size_t k = 0; k < items.size(); ++k) {
-        std::string item = items[k] + (k + 1 < items.size() ? "," : "");
+        const std::string item = items[k] + (k + 1 < items.size() ? "," : "");
         const bool starts_row = row_length > 0 && k % row_length == 0;
         if (starts_row || column + 1 + item.size() + room_for_closing > line_width) {
             text.append("\n").append(indent);
             column = indent.size();
         } else if (k > 0) {
-            item.insert(0, " ");
+            text += ' ';
+            ++column;
         }
         text += item;
         column += item.size();

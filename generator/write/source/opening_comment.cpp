@@ -22,7 +22,7 @@ std::string as_comment(std::string_view text) {
 void add_section(lines& comment, std::string heading, const lines& body) {
     if (body.empty()) return;
     comment.push_back(std::move(heading));
-    for (const std::string& line : body) comment.push_back("  " + line);
+    for (const std::string& line : body) comment.push_back(fmt::format("  {}", line));
 }
 
 std::string describe_layers(const graph& network) {
@@ -111,7 +111,7 @@ lines describe_model(const model& source, const header_identity& identity, std::
 }
 
 std::string commented_out(lines comment) {
-    for (std::string& line : comment) line.insert(0, line.empty() ? "//" : "// ");
+    for (std::string& line : comment) line = line.empty() ? "//" : fmt::format("// {}", line);
     return fmt::to_string(fmt::join(comment, "\n"));
 }
 
