@@ -82,7 +82,8 @@ lines describe_training(const model& source) {
 
 lines describe_footprint(const compiled_model& compiled) {
     const footprint& cost = compiled.cost;
-    lines described{fmt::format("{} multiply-adds and {} bytes of weights", cost.multiply_adds, cost.weight_bytes)};
+    lines described;
+    described.push_back(fmt::format("{} multiply-adds and {} bytes of weights", cost.multiply_adds, cost.weight_bytes));
     const auto add_stack = [&](std::string_view call, const std::optional<stack_size>& stack) {
         if (!stack) return;
         described.push_back(
