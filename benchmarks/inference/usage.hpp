@@ -1,5 +1,7 @@
 #pragma once
 
+/// The ways in which the inference benchmark calls a contender.
+
 #include <array>
 #include <string_view>
 

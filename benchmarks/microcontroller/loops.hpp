@@ -1,5 +1,7 @@
 #pragma once
 
+/// The baseline of the microcontroller benchmark.
+
 #include <string>
 
 #include "model/layer_stack.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+/// The benchmarks' stopwatch.
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>

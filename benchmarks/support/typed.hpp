@@ -1,5 +1,7 @@
 #pragma once
 
+/// A benchmark's shape as a typed network.
+
 #include <netbake/network.hpp>
 
 #include "shape.hpp"

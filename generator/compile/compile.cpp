@@ -1,5 +1,5 @@
-// The compiler's order of work: lower the graph, quantise it or take shortcuts, lay the program out, differentiate it,
-// and then measure what the header will state.
+// The compiler's order of work: lower the graph, quantise it or take shortcuts, differentiate it, lay both programs
+// out, and then measure what the header will state.
 
 #include "compile.hpp"
 
@@ -69,7 +69,8 @@ input_box required_box(const model& source, const compile_options& options, std:
                 "give typical inputs with " + option_text("data"));
 }
 
-/// A model that knows its ranges is calibrated on those alone, so that every command gives it the same integers.
+/// A model that knows its ranges takes its typical rows from the box, not from the data. So every command gives it the
+/// same integers, unless the data widens the box.
 program in_integers(const model& source, const compile_options& options, const input_box& box) {
     if (floats_spoil_inputs(source, box, options.data)) {
         throw error("an integer header takes its inputs as floats, which cannot tell this model's inputs apart",

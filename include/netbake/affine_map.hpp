@@ -1,6 +1,6 @@
 #pragma once
 
-/// The scaling of one column, shared by the library's `mapminmax` and the tool's `--scale`.
+/// The scaling of one column, shared by the library's `mapminmax` and the generator's training.
 
 #include "layer_shape.hpp"
 

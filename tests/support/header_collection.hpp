@@ -1,5 +1,7 @@
 #pragma once
 
+/// Compiles many emitted headers at once, runs them, and checks their results.
+
 #include <string>
 #include <vector>
 

@@ -1,3 +1,5 @@
+// The contender that the library's `bake` makes.
+
 #include <netbake/bake.hpp>
 
 #include "../../support/typed.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+/// What the contenders share: the loops that give rows to their calls.
+
 #include <cstdint>
 #include <cstring>
 

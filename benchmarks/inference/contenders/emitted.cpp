@@ -1,3 +1,5 @@
+// The contender that is an emitted header. The build defines MODEL_HEADER and MODEL, its namespace.
+
 #include "contender.hpp"
 
 #include MODEL_HEADER

@@ -77,6 +77,7 @@ bool yields_relu(const step& each) {
 }
 
 /// Whether a step has a kernel by columns. A constant stays a row, which only a pairwise step can read there.
+/// Any kind of step that is not named here is taken to have one.
 bool runs_by_columns(const program& code, const step& each) {
     if (std::holds_alternative<pairwise_step>(each.kind)) return true;
     const auto is_constant = [&](step_id id) { return std::holds_alternative<constant_step>(code.steps[id].kind); };

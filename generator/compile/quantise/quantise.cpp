@@ -1,3 +1,7 @@
+// The program becomes a bare chain of layers (chain.hpp), and the range of each neuron is sought (calibrate.hpp). Then
+// each layer in turn gets scales that suit its activation, which this file chooses, and its weights are rounded to them
+// (fixed_layer.hpp). fixed_point.hpp defines the arithmetic that runs the result.
+
 #include "quantise/quantise.hpp"
 
 #include <algorithm>

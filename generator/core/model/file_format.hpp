@@ -7,7 +7,8 @@
 
 namespace netbake::generator {
 
-/// The latest version. Version 2 only adds steps and activations, so a file that uses none of them is still version 1.
+/// The latest version. Version 2 only adds steps, an activation and one key, so a file that uses none of them is still
+/// version 1.
 inline constexpr int model_file_version = 2;
 
 inline constexpr std::size_t model_file_size_limit = std::size_t{512} << 20U;

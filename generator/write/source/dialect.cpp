@@ -40,10 +40,13 @@ void dialect::add_language_words() {
     const std::string linkage = style_ == code_style::vector ? "" : "static ";
     const std::string function = linkage + (is_c() ? "inline" : "constexpr");
     words_.insert({
+        // How a function is declared: in general; if it is never constexpr; if several steps call one copy of it, which
+        // tiled code keeps from being inlined; and if it is the loop of a tiled integer layer.
         {"function", function},
         {"run_time_function", linkage + "inline"},
         {"shared", is_plain() ? function : "BAKED_SHARED static"},
         {"loop", is_c() ? "static" : function},
+        // What stands before a public name.
         {"public", is_c() ? model_name_ + "_" : ""},
         {"noexcept", is_c() ? "" : " noexcept"},
         {"no_parameters", is_c() ? "void" : ""},
@@ -51,6 +54,7 @@ void dialect::add_language_words() {
         {"at_run_time", is_c() ? "1" : "!__builtin_is_constant_evaluated()"},
         {"as_bytes", is_c() ? "(const volatile unsigned char*){}" : "static_cast<const volatile unsigned char*>({})"},
         {"in_order", is_plain() ? "" : "    BAKED_IN_ORDER\n"},
+        // Reading a stored constant, which tiled code keeps in an AVR's flash.
         {"read", is_tiled() ? "BAKED_READ({})" : "{}"},
         {"read_8", is_tiled() ? "BAKED_READ_8({})" : "{}"},
         {"read_32", is_tiled() ? "BAKED_READ_32({})" : "{}"},
