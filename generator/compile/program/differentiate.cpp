@@ -206,13 +206,13 @@ private:
     step_id combine(pairing kind, step_id a, step_id b) { return add(pairwise_step{kind}, {a, b}); }
 
     /// It is as wide as the current step, and is a tangent if any of its operands is.
-    step_id add(step_kind kind, std::vector<step_id> operands) {
+    step_id add(const step_kind& kind, std::vector<step_id> operands) {
         const bool is_tangent = std::ranges::any_of(operands, [&](step_id id) { return result_.steps[id].is_tangent; });
-        return result_.add(step{std::move(kind), std::move(operands), current_->width, current_->type, is_tangent});
+        return result_.add(step{kind, std::move(operands), current_->width, current_->type, is_tangent});
     }
 
-    step_id add_tangent(step_kind kind, std::vector<step_id> operands, std::size_t width) {
-        return result_.add(step{std::move(kind), std::move(operands), width, current_->type, true});
+    step_id add_tangent(const step_kind& kind, std::vector<step_id> operands, std::size_t width) {
+        return result_.add(step{kind, std::move(operands), width, current_->type, true});
     }
 
     const program& source_;

@@ -29,16 +29,16 @@ public:
 private:
     element_type number() const { return element_of(result_.arithmetic); }
 
-    step_id add(step_kind kind, std::vector<step_id> operands) {
-        return result_.add(step{std::move(kind), std::move(operands), current_->width, number()});
+    step_id add(const step_kind& kind, std::vector<step_id> operands) {
+        return result_.add(step{kind, std::move(operands), current_->width, number()});
     }
 
     /// Adds a step that reads the current node's operands.
-    step_id add(step_kind kind) {
+    step_id add(const step_kind& kind) {
         std::vector<step_id> operands;
         operands.reserve(current_->operands.size());
         for (const node_id operand : current_->operands) operands.push_back(step_of_node_[operand]);
-        return add(std::move(kind), std::move(operands));
+        return add(kind, std::move(operands));
     }
 
     /// "scaling1", then "scaling2"

@@ -77,9 +77,9 @@ private:
     /// Plain code reads and writes the caller's 16-bit integers in place. The tiled kernels need padded buffers.
     bool works_in_place() const { return result_.style == code_style::plain && !is_8_bits(); }
 
-    void append(step_kind kind, element_type type) {
+    void append(const step_kind& kind, element_type type) {
         const std::vector<step_id> operands{result_.output};
-        result_.output = result_.add(step{std::move(kind), operands, scales_.size(), type});
+        result_.output = result_.add(step{kind, operands, scales_.size(), type});
     }
 
     array_id add_floats(std::string name, std::vector<double> values, std::string comment = {}) {
