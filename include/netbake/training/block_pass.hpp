@@ -199,8 +199,12 @@ private:
     /// Transposes a vector's worth of rows, of `width` values each, into that many columns.
     template <class Row>
     static constexpr void to_columns(const Row (&rows)[lanes], size_t width, T* columns) noexcept {
-        if constexpr (lanes > 1) {
-            if (width >= kernels::block_lanes<V>) return shuffle_to_columns(rows, width, columns);
+        constexpr size_t side = kernels::block_lanes<V>;
+        // A row that is an array holds `width` values. The compiler cannot know that, so GCC would warn of loads that
+        // pass the end of a narrow one, though they never run.
+        constexpr bool may_fill_a_piece = std::is_pointer_v<Row> || sizeof(Row) >= side * sizeof(rows[0][0]);
+        if constexpr (lanes > 1 && may_fill_a_piece) {
+            if (width >= side) return shuffle_to_columns(rows, width, columns);
         }
         for (size_t i = 0; i < width; ++i) {
             NETBAKE_UNROLL
