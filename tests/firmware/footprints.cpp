@@ -59,7 +59,8 @@ TEST_CASE("the stated weights are what the linker keeps") {
                         m4_flags, options.written_in == language::cpp ? "-x c++ -fno-exceptions" : ""));
         const std::size_t flash = number_from(user, "arm-none-eabi-size -A run.elf | awk '/^.rodata/ {print $2}'");
         // An array may be aligned, and the compiler may fold one of a few zeros away.
-        CHECK(flash <= compiled.cost.weight_bytes + 64 * (options.written_in == language::cpp ? 4 : 1));
+        const std::size_t padding = options.written_in == language::cpp ? 256 : 64;
+        CHECK(flash <= compiled.cost.weight_bytes + padding);
         CHECK(flash + 64 >= compiled.cost.weight_bytes);
     }
 }
