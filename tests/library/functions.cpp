@@ -284,25 +284,23 @@ TEST_CASE("every rough formula is within 0.003 of the exact one") {
     }
 }
 
-TEST_CASE("pairings give their values and slopes") {
+TEST_CASE("pairings give their values") {
     struct expectation {
         pairing kind;
         double value;  ///< of 3 and 2
-        double slope;  ///< where those change at the rates 10 and 100
         double tied;   ///< the value of 2 and 2
     };
-    for (const expectation& expected : {expectation{pairing::add, 5, 110, 4},
-                                        {pairing::subtract, 1, -90, 0},
-                                        {pairing::multiply, 6, 320, 4},
-                                        {pairing::divide, 1.5, -70, 1},
-                                        {pairing::maximum, 3, 10, 2},
-                                        {pairing::minimum, 2, 100, 2},
-                                        {pairing::greater, 1, 0, 0},
-                                        {pairing::greater_or_equal, 1, 0, 1}}) {
+    for (const expectation& expected : {expectation{pairing::add, 5, 4},
+                                        {pairing::subtract, 1, 0},
+                                        {pairing::multiply, 6, 4},
+                                        {pairing::divide, 1.5, 1},
+                                        {pairing::maximum, 3, 2},
+                                        {pairing::minimum, 2, 2},
+                                        {pairing::greater, 1, 0},
+                                        {pairing::greater_or_equal, 1, 1}}) {
         INFO(std::string(formula_name(expected.kind)));
         with_formula(expected.kind, [&](auto formula) {
             CHECK(formula.value(3.0, 2.0) == expected.value);
-            CHECK(formula.slope(3.0, 2.0, 10.0, 100.0) == expected.slope);
             CHECK(on_a_vector([&](auto x) { return formula.value(x, x); }, 2.0) == expected.tied);
         });
     }

@@ -5,7 +5,7 @@
 //     V value(V s)         the function at s
 //     V slope(V s, V a)    its derivative at s, given that a is value(s)
 //
-// A pairing has value(a, b), and slope(a, b, da, db) for operands whose own derivatives are da and db.
+// A pairing has only value(a, b). Its derivative is a rule of the generator's compile/program/differentiate.cpp.
 //
 // V is a plain number, a vector, or the number that the C writer traces. So a formula has no branches on its values,
 // and uses only + - * /, comparisons with `choose`, at_least, at_most, clamped, and the primitives that the C writer

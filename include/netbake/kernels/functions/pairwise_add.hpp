@@ -11,10 +11,6 @@ struct pairwise_add {
     NETBAKE_INLINE static constexpr V value(V a, V b) noexcept {
         return a + b;
     }
-    template <class V>
-    NETBAKE_INLINE static constexpr V slope(V /*a*/, V /*b*/, V da, V db) noexcept {
-        return da + db;
-    }
 };
 
 }  // namespace NETBAKE_TARGET

@@ -12,10 +12,6 @@ struct pairwise_greater {
     NETBAKE_INLINE static constexpr V value(V a, V b) noexcept {
         return choose(a > b, splat<V>(1), V{});
     }
-    template <class V>
-    NETBAKE_INLINE static constexpr V slope(V /*a*/, V /*b*/, V /*da*/, V /*db*/) noexcept {
-        return V{};
-    }
 };
 
 }  // namespace NETBAKE_TARGET

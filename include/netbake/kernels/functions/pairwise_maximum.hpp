@@ -7,16 +7,12 @@
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
-/// NaN where either operand is. Where they are equal, the slope is that of the first.
+/// NaN where either operand is.
 struct pairwise_maximum {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V a, V b) noexcept {
         const V unless_second = choose(a >= b, a, not_a_number(a));
         return choose(a < b, b, unless_second);
-    }
-    template <class V>
-    NETBAKE_INLINE static constexpr V slope(V a, V b, V da, V db) noexcept {
-        return choose(a < b, db, da);
     }
 };
 
