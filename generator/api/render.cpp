@@ -46,7 +46,7 @@ std::optional<language> language_of(const fs::path& output, const save_options& 
 }
 
 std::string note_on_coarse_floats() {
-    return "a float cannot tell this model's inputs apart, so it takes them as doubles, as with " +
+    return "a float cannot tell this model's values apart, so it has doubles, as with " +
            option_text("precision", "f64");
 }
 

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include <fmt/format.h>
 
+#include "accuracy/float_limits.hpp"
 #include "accuracy/statement.hpp"
 #include "accuracy/test_cases.hpp"
 #include "accuracy/worst_error.hpp"
@@ -32,32 +32,6 @@ std::vector<double> sample_of(const input_box& box, std::span<const double> data
     return data.empty() ? box.draw(rows, random) : thin_out(data, box.width(), rows);
 }
 
-/// Whether rounding the inputs to float, and nothing else, would make the outputs wrong.
-bool floats_spoil_inputs(const model& source, const input_box& box, std::span<const double> data) {
-    // Rounding the inputs may move an output by this share of its spread. Unix time over a minute moves it by all of
-    // it, and a count of days with their hours by a few thousandths.
-    constexpr double tolerated_share = 0.01;
-
-    // Only an input whose whole range holds few floats can matter, and most models have none.
-    constexpr double few_floats = 1e5;
-    const auto is_coarse = [](value_range range) {
-        const double spacing = std::max(-range.low, range.high) * std::numeric_limits<float>::epsilon();
-        return range.high > range.low && range.high - range.low < few_floats * spacing;
-    };
-    if (std::ranges::none_of(box.ranges(), is_coarse)) return false;
-
-    std::vector<double> rows = sample_of(box, data);
-    const std::vector<double> exact = evaluate(source.network, rows);
-    std::ranges::transform(rows, rows.begin(), rounded_to_float);
-    const std::vector<double> rounded = evaluate(source.network, rows);
-    const std::vector<value_range> ranges = column_ranges(exact, source.network.output_count());
-    for (std::size_t k = 0; k < exact.size(); ++k) {
-        const value_range range = ranges[k % ranges.size()];
-        if (std::abs(rounded[k] - exact[k]) > tolerated_share * (range.high - range.low)) return true;
-    }
-    return false;
-}
-
 code_style style_for(const compile_options& options) {
     if (options.plain) return code_style::plain;
     return options.written_in == language::cpp && !options.integers ? code_style::vector : code_style::tiled;
@@ -72,8 +46,8 @@ input_box required_box(const model& source, const compile_options& options, std:
 /// A model that knows its ranges takes its typical rows from the box, not from the data. So every command gives it the
 /// same integers, unless the data widens the box.
 program in_integers(const model& source, const compile_options& options, const input_box& box) {
-    if (floats_spoil_inputs(source, box, options.data)) {
-        throw error("an integer header takes its inputs as floats, which cannot tell this model's inputs apart",
+    if (needs_doubles(source, box, options.data)) {
+        throw error("an integer header takes and gives floats, which cannot tell this model's values apart",
                     "count that column from nearer its own values, or use " + option_text("precision", "f64"));
     }
     const std::vector<double> typical =
@@ -83,12 +57,15 @@ program in_integers(const model& source, const compile_options& options, const i
 
 void check_meets(const tolerance_goal& goal, const program& code) {
     const double worst = goal.worst_error(code);
-    if (worst <= goal.tolerance) return;
+    // Floating-point figures have simulated rounding for their margin.
+    const double needed = code.integers ? worst * search_margin : worst;
+    if (needed <= goal.tolerance) return;
     const std::string cause = code.integers ? std::string(name_in(integer_names, *code.integers)) : "rounding alone";
     std::string_view finer = code.number_type == precision::f32 ? "f64" : "";
     if (code.integers) finer = code.integers == integer_width::int8 ? "int16" : "f32";
-    throw error(fmt::format("{} moves an output by {} {}, which is more than {}", cause, rounded_up(worst),
-                            goal.data.empty() ? "within the input ranges" : "on the data or near it",
+    const std::string_view where = goal.data.empty() ? "within the input ranges" : "on the data or near it";
+    const std::string_view verdict = worst > goal.tolerance ? "is more than" : "leaves no margin within";
+    throw error(fmt::format("{} moves an output by {} {}, which {} {}", cause, rounded_up(worst), where, verdict,
                             option_text("tolerance", fmt::to_string(goal.tolerance))),
                 finer.empty() ? "" : "use " + option_text("precision", finer));
 }
@@ -151,6 +128,7 @@ footprint footprint_of(const compiled_model& compiled) {
     for (const stored_array& array : stored_arrays(code))
         cost.weight_bytes += array.values.size() * bytes_of(array.type);
     if (compiled.calls.batch) cost.batch = stack_of_batch(code);
+    if (compiled.calls.self_test) cost.self_test = stack_of_self_test(code);
     if (compiled.jacobian) cost.jacobian = stack_of_call(*compiled.jacobian);
     return cost;
 }
@@ -177,7 +155,8 @@ deviation measure_deviation(const model& source, const program& code, const inpu
         throw error("the code would overflow on rows of the data where the model does not",
                     code.number_type == precision::f32 ? "use " + option_text("precision", "f64") : "");
     }
-    found.in_range = std::max(found.in_range, found.on_data);
+    // Rows of the data, and those near them, are within the ranges too.
+    found.in_range = std::max({*found.in_range, *found.on_data, worst_near_data(source.network, code, box, data)});
     return found;
 }
 
@@ -185,7 +164,7 @@ deviation measure_deviation(const model& source, const program& code, const inpu
 
 precision default_precision_for(const model& source, std::span<const double> data) {
     const std::optional<input_box> box = input_box::of(source, data);
-    return box && floats_spoil_inputs(source, *box, data) ? precision::f64 : source.default_precision;
+    return box && needs_doubles(source, *box, data) ? precision::f64 : source.default_precision;
 }
 
 program compile_program(const model& source, const compile_options& options) {

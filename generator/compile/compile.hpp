@@ -46,6 +46,7 @@ struct footprint {
     stack_size predict{};
     std::optional<stack_size> batch{};  ///< none where the header lacks the call
     std::optional<stack_size> jacobian{};
+    std::optional<stack_size> self_test{};
 };
 
 /// Rows that `self_test` runs, with the outputs that it expects and how far each may be off. All are row-major.
@@ -66,7 +67,7 @@ struct compiled_model {
     std::vector<std::string> accuracy{};  ///< lines for people: what was traded, and the deviation
 };
 
-/// The model's own, unless rounding its inputs to float would spoil its outputs. Then it is f64.
+/// The model's own, unless a float cannot carry its inputs or its outputs. Then it is f64.
 precision default_precision_for(const model& source, std::span<const double> data);
 
 /// Throws if the model does not suit the options, or if the program misses the tolerance.

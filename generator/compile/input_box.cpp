@@ -106,4 +106,10 @@ void input_box::perturb(std::span<double> row, random_source& random) const {
     for (std::size_t k = 0; k <= further; ++k) move(columns_[random.below(columns_.size())]);
 }
 
+void input_box::move_numbers(std::span<double> row, const std::function<double(std::size_t, double)>& moved) const {
+    for (const auto [i, categories] : columns_) {
+        if (categories == 0) row[i] = std::clamp(moved(i, row[i]), ranges_[i].low, ranges_[i].high);
+    }
+}
+
 }  // namespace netbake::generator

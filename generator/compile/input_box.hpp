@@ -4,6 +4,7 @@
 /// Calibration and the search for the worst error both draw their rows here.
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -38,6 +39,9 @@ public:
 
     /// Moves some of a row's columns at random, by anything from a ten-thousandth of their range to all of it.
     void perturb(std::span<double> row, random_source& random) const;
+
+    /// Replaces each number x[i] of a row by moved(i, x[i]), within its range. Categories stay as they are.
+    void move_numbers(std::span<double> row, const std::function<double(std::size_t, double)>& moved) const;
 
 private:
     /// A number, or the values of 0 and 1 that stand for a text column's categories.

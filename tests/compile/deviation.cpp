@@ -121,11 +121,55 @@ TEST_CASE("rounding the inputs counts, and where it spoils the outputs the defau
     CHECK(*compile(minute, {.number_type = precision::f32}).error.in_range > 1);
 
     check_says(failure_of([&] { compile(minute, {.integers = integer_width::int16}); }),
-               "cannot tell this model's inputs apart");
+               "cannot tell this model's values apart");
 
     const model days = seconds_since(736787, 8);
     CHECK(default_precision_for(days, {}) == precision::f32);
     CHECK(*compile(days, {}).error.in_range == doctest::Approx(2.0 / 8 / 32).epsilon(0.001));
+}
+
+TEST_CASE("the default is double too where a float cannot tell the outputs apart, or hold the inputs") {
+    const auto with_outputs = [](double gain, double shift) {
+        model source = with_unit_ranges(with_random_layers(graph(2), {{3, activation::tansig}, {1}}));
+        source.network.append(affine_op::uniform(1, gain, shift), 1);
+        return default_precision_for(source, {});
+    };
+    CHECK(with_outputs(10, 1.7e9) == precision::f64);
+    CHECK(with_outputs(1e-48, 0) == precision::f64);
+    CHECK(with_outputs(10, 1000) == precision::f32);
+    CHECK(with_outputs(0, 1.7e9 + 1) == precision::f32);
+    CHECK(default_precision_for(seconds_since(0, 1e-42), {}) == precision::f64);
+}
+
+TEST_CASE("one row of data does not change the precision") {
+    const numbers row{1003.3};
+    CHECK(default_precision_for(seconds_since(1000, 10), row) == precision::f32);
+}
+
+TEST_CASE("the error within the ranges is at least what a long climb finds in a dozen dimensions") {
+    const model source =
+        with_unit_ranges(with_random_layers(graph(12), {{24, activation::tansig}, {24, activation::tansig}, {1}}));
+    const compiled_model compiled = compile(source, {.integers = integer_width::int8, .calls = call_set{}});
+    random_source random(5);
+    const input_box box = *input_box::of(source, {});
+    numbers best = box.draw(1, random);
+    double worst = 0;
+    for (int step = 0; step < 5000; ++step) {
+        numbers row = best;
+        box.perturb(row, random);
+        if (const double error = error_on(source, compiled.predict, row); error > worst) {
+            worst = error;
+            best = row;
+        }
+    }
+    CHECK(worst <= *compiled.error.in_range);
+}
+
+TEST_CASE("integers take a function that is finite only over the layer's own net inputs") {
+    graph network(1);
+    network.append(dense_op{{1}, {3}}, 1);
+    network.append(function_op{function::log}, 1);
+    CHECK(*compile(with_unit_ranges(network), {.integers = integer_width::int16}).error.in_range < 2e-4);
 }
 
 TEST_CASE("code that would overflow on the data is refused") {

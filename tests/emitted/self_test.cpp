@@ -72,6 +72,28 @@ TEST_CASE("one flipped bit of a weight or a bias fails the self-test") {
     check_notices(tiny_model(), {}, {bytes_of_number(0.7654321F), bytes_of_number(0.3456789F)});
 }
 
+TEST_CASE("so does one in plain code") {
+    check_notices(tiny_model(), {.calls = call_set{.self_test = true}, .plain = true}, {bytes_of_number(0.7654321F)});
+}
+
+TEST_CASE("the files of a C program share their weights, so a self-test in one covers the calls in another") {
+    const session user;
+    save(tiny_model(), user / "m.h");
+    user.write("other.c", "#include \"m.h\"\nvoid run(const float* x, float* y) { m_predict(x, y); }\n");
+    user.write("main.c", R"(#include "m.h"
+void run(const float* x, float* y);
+int main(void) {
+    float x[2] = {1234, 0};
+    run(x, x);
+    return m_self_test() ? 0 : 7;
+})");
+    for (const char* compiler : {"gcc -O2", "clang-19 -O2", "g++ -O2 -x c++"}) {
+        CAPTURE(compiler);
+        user.succeed(fmt::format("{} -Wl,--gc-sections other.c main.c -o program && ./program", compiler));
+        CHECK(check_each_copy_matters(user, bytes_of_number(0.7654321F)) == 1);
+    }
+}
+
 TEST_CASE("so does one in an integer program's scales") {
     const save_options options{.integers = integer_width::int16};
     const program code = compile_program(tiny_model(), {.integers = options.integers});

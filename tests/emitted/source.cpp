@@ -65,6 +65,13 @@ TEST_CASE("a weight that the precision cannot hold is refused with its layer") {
     CHECK(failure_of([] { compile(multiples({1e39}), {.number_type = precision::f64}); }).empty());
 }
 
+TEST_CASE("a function's constant that the precision cannot hold is refused") {
+    const scratch_folder folder;
+    graph network(1);
+    network.append(activation_op{activation::leaky_relu, 1e60}, 1);
+    check_says(failure_of([&] { save({network}, folder / "m.h"); }), "too large for a float");
+}
+
 TEST_CASE("any name of a model or a column compiles, and stays as it was in the lists of names") {
     const scratch_folder folder;
     std::string program = "#include <cmath>\n#include <cstdio>\n#include <string_view>\n";

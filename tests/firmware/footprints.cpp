@@ -71,7 +71,7 @@ TEST_CASE("no call of scalar code takes more stack than is stated, or much less"
                                                                  {"arm-none-eabi-gcc -Os -mcpu=cortex-m0", true},
                                                                  {"arm-none-eabi-gcc -O3 -mcpu=cortex-m3", true},
                                                                  {"gcc -O3 -march=native -mno-red-zone", false},
-                                                                 {"clang-19 -O2 -mno-red-zone", false}}};
+                                                                 {"clang-19 -O3 -march=native -mno-red-zone", false}}};
     for (const model& source : {wide, random_chain_model(5)}) {
         for (compile_options options : scalar_forms) {
             options.calls = call_set{.batch = true, .jacobian = !options.integers};

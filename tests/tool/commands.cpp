@@ -85,9 +85,9 @@ TEST_CASE("inputs that a float cannot tell apart make every output double, unles
     CHECK(nlohmann::json::parse(user.read("m.json"))["precision"] == "f64");
 
     const std::string train = "netbake train table.csv " + options;
-    check_says(user.succeed(train + "-o chosen.onnx").err, "a float cannot tell this model's inputs apart");
+    check_says(user.succeed(train + "-o chosen.onnx").err, "a float cannot tell this model's values apart");
     user.succeed(train + "--precision f64 -o asked.onnx; cmp chosen.onnx asked.onnx");
-    check_says(user.shell(train + "--precision int16 -o m.h").err, "an integer header takes its inputs as floats");
+    check_says(user.shell(train + "--precision int16 -o m.h").err, "an integer header takes and gives floats");
 
     const auto in_float = user.results_of(train + "--precision f32 -o m.hpp");
     CHECK(in_float["deviation"]["on_data"] > 0.5);

@@ -16,6 +16,9 @@ constexpr std::size_t simulated_runs = 12;
 /// Real rounding is of the size that is simulated, but a long sum can gather more of it, and -ffast-math more again.
 constexpr double rounding_margin = 16;
 
+/// One row's error can be a few times the median.
+constexpr double typical_margin = 4;
+
 /// Cases take flash too, so a wide model gets only one.
 std::size_t case_count_for(const program& code) { return code.input_count() + code.output_count() > 16 ? 1 : 3; }
 
@@ -72,7 +75,7 @@ std::vector<double> tolerances_for(const graph& reference, const program& code, 
     std::vector<double> tolerances = spread_by_rounding(code, rows, outputs);
     for (std::size_t k = 0; k < tolerances.size(); ++k) {
         const double rounding = tolerances[k] + epsilon * std::abs(outputs[k]) + least;
-        tolerances[k] = rounding_margin * rounding + 4 * typical[k % width];
+        tolerances[k] = rounding_margin * rounding + typical_margin * typical[k % width];
     }
     return tolerances;
 }

@@ -1,6 +1,7 @@
 #include "accuracy/worst_error.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <tuple>
 
@@ -9,29 +10,45 @@
 namespace netbake::generator {
 namespace {
 
-/// How many of the worst points are climbed from, and in how many rounds.
-constexpr std::size_t climber_count = 16;
-constexpr std::size_t climbing_rounds = 32;
+/// How many of the worst points are climbed from. After each stage of the climb, only the worse half go on.
+constexpr std::size_t climber_count = 32;
+constexpr std::size_t climbing_stages = 4;
+
+/// The perturbed copies that the climbers share in one round.
+constexpr std::size_t copies_per_round = 32;
 
 /// Rows are measured this many at a time, so that a model with very many inputs takes little memory.
 constexpr std::size_t rows_at_once = 256;
 
-/// Whether a program's error is more than floating-point rounding. Such an error is large enough to design around, so
+/// Whether a float program's error is more than rounding. Such an error is large enough to design around, so
 /// it is worth a longer search.
 bool is_approximate(const program& code) {
-    return code.integers || std::ranges::any_of(code.steps, [&](const step& each) {
-               const auto* const dense = std::get_if<dense_step>(&each.kind);
-               return dense != nullptr &&
-                      (dense->activation.is_rough || dense->layer_for_batches ||
-                       !std::holds_alternative<float_encoding>(code.layers[dense->layer]->encoding));
-           });
+    return std::ranges::any_of(code.steps, [&](const step& each) {
+        const auto* const dense = std::get_if<dense_step>(&each.kind);
+        return dense != nullptr && (dense->activation.is_rough || dense->layer_for_batches ||
+                                    !std::holds_alternative<float_encoding>(code.layers[dense->layer]->encoding));
+    });
 }
 
-/// The rows for each half of a search, the sampling and the climbing. A small model gets about a tenth of a second.
-std::size_t rows_per_phase(const error_meter& meter, const program& code) {
-    constexpr std::size_t least = climber_count * climbing_rounds;
-    if (is_approximate(code)) return std::clamp<std::size_t>(meter.rows_within(3e8), 4 * least, 64 * least);
-    return std::clamp<std::size_t>(meter.rows_within(3e7), least, 8 * least);
+/// How many rows a search may measure: those that `work` multiply-adds allow, but enough to find something in a large
+/// model, and in a small one no more than it takes to stop finding more. Either takes well under a second.
+std::size_t rows_for(const error_meter& meter, const program& code) {
+    if (code.integers) return std::clamp<std::size_t>(meter.rows_within(4e9), 1U << 13U, 1U << 17U);
+    if (is_approximate(code)) return std::clamp<std::size_t>(meter.rows_within(6e8), 1U << 12U, 1U << 16U);
+    return std::clamp<std::size_t>(meter.rows_within(6e7), 1U << 10U, 1U << 13U);
+}
+
+/// An integer program rounds each input, and errs most where every one is as far as can be from its integer. So this
+/// moves a value to the nearer edge of those that give the same integer.
+double at_edge_of_rounding(const program& code, std::size_t input, double value) {
+    constexpr double almost_half = 0.495;  // the rest is for the rounding of floats
+    const auto& quantize = std::get<quantize_step>(code.steps[1].kind);
+    const double centre = code.arrays[quantize.centre].values[input];
+    const double gain = code.arrays[quantize.gain].values[input] / 2;
+    if (gain == 0) return value;
+    const double position = (value - centre) * gain;
+    const double whole = std::round(position);
+    return centre + (whole + (position < whole ? -almost_half : almost_half)) / gain;
 }
 
 /// A row with its error, and the row of the data that it must stay near, if there is one.
@@ -44,12 +61,12 @@ struct probe {
 class error_search {
 public:
     error_search(const graph& reference, const program& code, const input_box& box)
-        : meter_(reference, code), box_(box), rows_per_phase_(rows_per_phase(meter_, code)) {}
+        : code_(code), meter_(reference, code), box_(box), rows_(rows_for(meter_, code)) {}
 
     /// Tries evenly spaced rows of the data. With `stays_near`, what grows from each keeps near it.
     void try_data(std::span<const double> data, bool stays_near) {
         const std::size_t rows = data.size() / box_.width();
-        const std::size_t count = std::min(rows, rows_per_phase_);
+        const std::size_t count = std::min(rows, sampled_rows());
         try_probes(count, [&](std::size_t k) {
             const auto row = row_of(data, k * rows / count);
             return probe{{row.begin(), row.end()}, stays_near ? row : std::span<const double>{}};
@@ -58,32 +75,58 @@ public:
 
     /// Tries corners and uniform samples in turn: of the whole box or, with data, of the part around one of its rows.
     void try_samples(std::span<const double> data = {}) {
-        try_probes(rows_per_phase_, [&](std::size_t k) {
+        try_probes(sampled_rows(), [&](std::size_t k) {
             const auto anchor = data.empty() ? data : row_of(data, random_.below(data.size() / box_.width()));
             const input_box region = region_of(anchor);
-            return probe{k % 2 == 0 ? region.draw_corner(random_) : region.draw(1, random_), anchor};
+            probe drawn{k % 2 == 0 ? region.draw_corner(random_) : region.draw(1, random_), anchor};
+            sharpen(drawn.row, region);
+            return drawn;
         });
     }
 
-    /// Each climber moves to the worst of its perturbed copies, round after round. Returns the worst error of all.
+    /// Returns the worst error of all.
     double climb() {
-        const std::size_t copies = rows_per_phase_ / (climber_count * climbing_rounds);
-        for (std::size_t round = 0; round < climbing_rounds; ++round) {
-            std::vector<probe> tried;
-            for (const probe& climber : climbers_) {
-                const input_box region = region_of(climber.anchor);
-                for (std::size_t k = 0; k < copies; ++k) region.perturb(tried.emplace_back(climber).row, random_);
-            }
-            measure(tried);
-            for (std::size_t k = 0; k < tried.size(); ++k) {
-                probe& climber = climbers_[k / copies];
-                if (tried[k].error > climber.error) climber = std::move(tried[k]);
-            }
+        const std::size_t rounds = (rows_ - sampled_rows()) / (climbing_stages * copies_per_round);
+        for (std::size_t stage = 0; stage < climbing_stages; ++stage) {
+            std::vector<input_box> regions;
+            regions.reserve(climbers_.size());
+            for (const probe& climber : climbers_) regions.push_back(region_of(climber.anchor));
+            for (std::size_t round = 0; round < rounds; ++round) climb_once(regions);
+            sort_worst_first(climbers_);
+            climbers_.resize((climbers_.size() + 1) / 2);
         }
-        return std::ranges::max(climbers_, {}, &probe::error).error;
+        return climbers_.front().error;
     }
 
 private:
+    /// Most of the rows go to climbing, which finds far more in many dimensions than samples do.
+    std::size_t sampled_rows() const { return rows_ / 4; }
+
+    /// Each climber moves to the worst of its perturbed copies, if that is worse than where it stands.
+    void climb_once(std::span<const input_box> regions) {
+        std::vector<probe> tried;
+        for (std::size_t k = 0; k < copies_per_round; ++k) {
+            const std::size_t c = k % climbers_.size();
+            probe& copy = tried.emplace_back(climbers_[c]);
+            regions[c].perturb(copy.row, random_);
+            sharpen(copy.row, regions[c]);
+        }
+        measure(tried);
+        for (std::size_t k = 0; k < tried.size(); ++k) {
+            probe& climber = climbers_[k % climbers_.size()];
+            if (tried[k].error > climber.error) climber = std::move(tried[k]);
+        }
+    }
+
+    void sharpen(std::span<double> row, const input_box& region) const {
+        if (!code_.integers) return;
+        region.move_numbers(row, [&](std::size_t i, double value) { return at_edge_of_rounding(code_, i, value); });
+    }
+
+    static void sort_worst_first(std::vector<probe>& probes) {
+        std::ranges::sort(probes, std::greater{}, [](const probe& each) { return std::tie(each.error, each.row); });
+    }
+
     std::span<const double> row_of(std::span<const double> data, std::size_t r) const {
         return data.subspan(r * box_.width(), box_.width());
     }
@@ -106,7 +149,7 @@ private:
             for (std::size_t k = first; k < std::min(count, first + rows_at_once); ++k) tried.push_back(make_probe(k));
             measure(tried);
             std::ranges::move(climbers_, std::back_inserter(tried));
-            std::ranges::sort(tried, std::greater{}, [](const probe& each) { return std::tie(each.error, each.row); });
+            sort_worst_first(tried);
             climbers_.clear();
             for (probe& each : tried) {
                 if (climbers_.size() == climber_count) break;
@@ -115,9 +158,10 @@ private:
         }
     }
 
+    const program& code_;
     error_meter meter_;
     const input_box& box_;
-    std::size_t rows_per_phase_;
+    std::size_t rows_;
     random_source random_{1};
     std::vector<probe> climbers_;
 };

@@ -16,6 +16,9 @@ namespace netbake::generator {
 /// How far from a row of the data counts as near it, as a share of each input's range.
 inline constexpr double near_share = 0.05;
 
+/// A search does not find the very worst error. So a tolerance holds only if what it finds is this far within it.
+inline constexpr double search_margin = 1.15;
+
 // `data` is row-major, and lies within the box. The same arguments always give the same result.
 
 double worst_on_data(const graph& reference, const program& code, std::span<const double> data);

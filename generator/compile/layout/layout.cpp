@@ -12,7 +12,13 @@ bool has_vectors(const program& code) { return code.style == code_style::vector;
 
 }  // namespace
 
-void lay_out(program& code) { has_vectors(code) ? vector_layout::lay_out(code) : scalar_layout::lay_out(code); }
+void lay_out(program& code) {
+    if (has_vectors(code)) {
+        vector_layout::lay_out(code);
+    } else {
+        scalar_layout::lay_out(code);
+    }
+}
 
 std::vector<stored_array> stored_arrays(const program& code) {
     std::vector<stored_array> arrays;
@@ -42,6 +48,14 @@ stack_size stack_of_call(const program& code) {
 
 stack_size stack_of_batch(const program& code) {
     return has_vectors(code) ? vector_layout::stack_of_batch(code) : scalar_layout::stack_of_batch(code);
+}
+
+stack_size stack_of_self_test(const program& code) {
+    // It holds one case's inputs and outputs while it calls predict.
+    constexpr std::size_t own_frame = 128;
+    const std::size_t own = (code.input_count() + code.output_count()) * bytes_of(code.number_type) + own_frame;
+    const stack_size call = stack_of_call(code);
+    return {call.most + own, call.without_vectors + own};
 }
 
 }  // namespace netbake::generator

@@ -31,4 +31,6 @@ stack_size stack_of_call(const program& code);
 
 stack_size stack_of_batch(const program& code);
 
+stack_size stack_of_self_test(const program& code);
+
 }  // namespace netbake::generator

@@ -25,7 +25,7 @@ std::vector<stored_array> plain_floats(const layer& dense, element_type type) {
 
 std::vector<stored_array> plain_integers(const layer& dense, integer_width width) {
     const auto& numbers = std::get<fixed_encoding>(dense.encoding);
-    const element_type type = width == integer_width::int8 ? element_type::i8 : element_type::i16;
+    const element_type type = element_of(width);
     return {{dense.name + "_weights", type, as_doubles(numbers.weights), dense.comment + " Neuron after neuron."},
             {dense.name + "_factor", element_type::i32, as_doubles(numbers.factor)},
             {dense.name + "_bias", element_type::i32, as_doubles(numbers.bias)}};
@@ -137,7 +137,9 @@ stack_size stack_of_call(const program& code) {
     std::size_t arrays = buffer_bytes(code) + alignment * code.buffers.size();
     if (code.integers) arrays += (code.input_count() + code.output_count()) * bytes_of(code.steps[1].type);
     const stack_size overhead = overhead_of(code);
-    return {arrays + overhead.most, arrays + overhead.without_vectors};
+    // At -O3, Clang unrolls and vectorises plain loops, and keeps whole layers of temporaries on the stack.
+    const std::size_t spills = code.style == code_style::plain ? 4096 + 2 * arrays : 0;
+    return {arrays + overhead.most + spills, arrays + overhead.without_vectors};
 }
 
 stack_size stack_of_batch(const program& code) {

@@ -83,8 +83,9 @@ bool runs_by_columns(const program& code, const step& each) {
     const auto is_constant = [&](step_id id) { return std::holds_alternative<constant_step>(code.steps[id].kind); };
     if (std::ranges::any_of(each.operands, is_constant) || is_constant(code.output)) return false;
     if (const auto* const softmax = std::get_if<softmax_step>(&each.kind)) return !softmax->gives_logarithm;
-    return !std::holds_alternative<norm_step>(each.kind) && !std::holds_alternative<pick_step>(each.kind) &&
-           !std::holds_alternative<join_step>(each.kind);
+    return std::holds_alternative<input_step>(each.kind) || std::holds_alternative<dense_step>(each.kind) ||
+           std::holds_alternative<centre_step>(each.kind) || std::holds_alternative<scale_step>(each.kind) ||
+           std::holds_alternative<apply_step>(each.kind) || std::holds_alternative<constant_step>(each.kind);
 }
 
 bool is_faster_by_columns(const program& code) {

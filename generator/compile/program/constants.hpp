@@ -18,6 +18,11 @@ constexpr element_type element_of(precision number_type) {
     return number_type == precision::f32 ? element_type::f32 : element_type::f64;
 }
 
+/// Of the caller's integers, and of a plain layer's weights.
+constexpr element_type element_of(integer_width width) {
+    return width == integer_width::int8 ? element_type::i8 : element_type::i16;
+}
+
 constexpr std::size_t bytes_of(element_type type) {
     switch (type) {
     case element_type::i8: return 1;

@@ -6,6 +6,7 @@
 /// derivatives. Every writer prints a program, and `run` interprets it. So the sizes, the errors and the self-test that
 /// a header states all come from the same steps as its code.
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -68,6 +69,12 @@ struct program {
 
     std::size_t input_count() const { return steps.front().width; }
     std::size_t output_count() const { return steps[output].width; }
+
+    /// A model may give only constants.
+    bool reads_input() const {
+        const auto is_a_reader = [](const step& each) { return std::ranges::count(each.operands, step_id{0}) > 0; };
+        return output == 0 || std::ranges::any_of(steps, is_a_reader);
+    }
 
     step_id add(step next) {
         steps.push_back(std::move(next));

@@ -15,6 +15,11 @@ using math = row_math<double>;
                 "use " + option_text("precision", "f32") + ", or keep one branch with " + option_text("outputs"));
 }
 
+[[noreturn]] void refuse_picked_outputs() {
+    throw error("integers give all of the last layer's values, in their own order, and this model picks among them",
+                "keep every output, or use " + option_text("precision", "f32"));
+}
+
 class chain_builder {
 public:
     explicit chain_builder(const program& code) : code_(code) { start_from(code.input_count()); }
@@ -24,9 +29,10 @@ public:
             if (code_.steps[id].operands != std::vector{id - 1}) refuse();
             std::visit([&](const auto& kind) { take(kind); }, code_.steps[id].kind);
         }
-        if (chain_.layers.empty() || values_.size() != source_count_) refuse();
+        if (chain_.layers.empty()) refuse();
+        if (values_.size() != source_count_) refuse_picked_outputs();
         for (std::size_t k = 0; k < values_.size(); ++k) {
-            if (values_[k].source != k) refuse();
+            if (values_[k].source != k) refuse_picked_outputs();
             chain_.output_gain.push_back(values_[k].gain);
             chain_.output_shift.push_back(values_[k].shift);
         }

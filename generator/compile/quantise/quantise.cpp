@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include <fmt/format.h>
 
 #include "model/functions.hpp"
+#include "model/rows.hpp"
 #include "quantise/calibrate.hpp"
 #include "quantise/fixed_layer.hpp"
 #include "support/error.hpp"
@@ -68,14 +70,17 @@ public:
 
 private:
     bool is_8_bits() const { return format_.outer_bits == 8; }
-    element_type outer_type() const { return is_8_bits() ? element_type::i8 : element_type::i16; }
+    element_type outer_type() const { return element_of(*result_.integers); }
 
     /// Room for the rounding of earlier layers, and for a peak that the calibration missed. Sixteen bits can spare a
     /// whole one.
     double headroom() const { return is_8_bits() ? 1.25 : 2; }
 
     /// Plain code reads and writes the caller's 16-bit integers in place. The tiled kernels need padded buffers.
-    bool works_in_place() const { return result_.style == code_style::plain && !is_8_bits(); }
+    /// So does a single layer, because the caller's two arrays may be one.
+    bool works_in_place() const {
+        return result_.style == code_style::plain && !is_8_bits() && chain_.layers.size() > 1;
+    }
 
     void append(const step_kind& kind, element_type type) {
         const std::vector<step_id> operands{result_.output};
@@ -203,13 +208,25 @@ private:
 
     std::string_view function_name(std::size_t l) const { return facts_of(chain_.layers[l].functions.back()).name; }
 
-    layer_scales in_a_table(std::size_t l, const fixed_layer& fixed, double domain) {
+    /// From -reach to reach or, for a function such as log that is not finite there, over the layer's own net inputs.
+    value_range table_domain(std::size_t l, double reach) const {
+        const auto is_finite_over = [&](value_range range) {
+            return std::ranges::all_of(chain_.layers[l].activate(knots(range.low, range.high)), fits_in_float);
+        };
+        if (is_finite_over({-reach, reach})) return {-reach, reach};
+        const std::vector<value_range>& ranges = calibration_[l].net_inputs;
+        return std::accumulate(ranges.begin(), ranges.end(), ranges.front(), hull);
+    }
+
+    layer_scales in_a_table(std::size_t l, const fixed_layer& fixed, double reach) {
         const chain_layer& source = chain_.layers[l];
-        // A very steep neuron needs a coarser unit, and then the layer has a table of its own.
+        // A very steep neuron needs a coarser unit, and then the layer has a table of its own. The unit also grows a
+        // little with the table's start, which the last hundredth allows for.
         for (std::size_t n = 0; n < source.neurons(); ++n) {
-            domain = std::max(domain, 1.01 * std::ldexp(fixed.least_net_unit(n, 0), format_.domain_bits - 1));
+            reach = std::max(reach, 1.01 * std::ldexp(fixed.least_net_unit(n, 0), format_.domain_bits - 1));
         }
-        const std::vector<double> values = source.activate(knots(-domain, domain));
+        const value_range domain = table_domain(l, reach);
+        const std::vector<double> values = source.activate(knots(domain.low, domain.high));
         if (!std::ranges::all_of(values, fits_in_float)) {
             refuse_in_integers(
                 fmt::format("the {} of layer {} does not fit a table of integers", function_name(l), l + 1));
@@ -217,10 +234,10 @@ private:
         const auto [low, high] = std::ranges::minmax(values);
         const double unit = std::max((high - low) / 2, least_unit_of_all) / (reach_of(format_.inner_bits) - 1);
         const double zero = middle_of({low, high});
-        const net_input_scale position{{std::ldexp(2 * domain, -format_.domain_bits), -domain}};
+        const net_input_scale position{{std::ldexp(domain.high - domain.low, -format_.domain_bits), domain.low}};
         // Interpolation rounds down, by half a unit on average.
         const integer_scale output{unit, zero + unit / 2};
-        return {integer_activation::table, add_table(values, {unit, zero}, function_name(l), {-domain, domain}),
+        return {integer_activation::table, add_table(values, {unit, zero}, function_name(l), domain),
                 std::vector(source.neurons(), position), std::vector(source.neurons(), output)};
     }
 

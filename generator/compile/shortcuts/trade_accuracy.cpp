@@ -15,9 +15,6 @@
 namespace netbake::generator {
 namespace {
 
-/// A search does not find the very worst error, so what it finds must be this far within the tolerance.
-constexpr double search_margin = 1.1;
-
 constexpr std::size_t most_attempts = 6;
 
 /// Rows of the data and rows near them, or rows from all over the box.

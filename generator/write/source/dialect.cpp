@@ -31,6 +31,12 @@ dialect::dialect(language written_in, code_style style, precision number_type, s
 dialect::dialect(const compiled_model& compiled, std::string model_name)
     : dialect(compiled.written_in, compiled.predict.style, compiled.predict.number_type, compiled.predict.input_count(),
               compiled.predict.output_count(), std::move(model_name)) {
+    // Standard code can hide an array only through a volatile, which rules out constant evaluation. So plain code does
+    // that only for a self-test.
+    hides_arrays_ = !is_plain() || compiled.calls.self_test;
+    if (is_plain() && hides_arrays_) {
+        for (const std::string_view word : {"function", "shared"}) words_[word] = words_.at("run_time_function");
+    }
     if (compiled.predict.integers) add_integer_words(*compiled.predict.integers);
 }
 
@@ -113,12 +119,26 @@ std::string dialect::private_name(std::string_view name) const {
     return is_c() ? declared_name(name) : fmt::format("detail::{}", name);
 }
 
-std::string dialect::define_array(const stored_array& array, std::string_view name) const {
-    const std::string opening = fmt::format("{}{} {} {}[{}]{} = ", array.is_aligned ? "alignas(64) " : "",
-                                            is_c() ? "static const" : "inline constexpr", type_name(array.type), name,
-                                            array.values.size(), is_tiled() ? " BAKED_FLASH" : "");
+std::string dialect::define(const stored_array& array, std::string_view storage, std::string_view name,
+                            std::string_view attributes) const {
+    const std::string opening =
+        fmt::format("{}{} {} {}[{}]{}{} = ", array.is_aligned ? "alignas(64) " : "", storage, type_name(array.type),
+                    name, array.values.size(), attributes, is_tiled() ? " BAKED_FLASH" : "");
     const std::string comment = array.comment.empty() ? "" : fmt::format("// {}\n", array.comment);
     return comment + array_values(opening, array, !is_plain()) + ';';
+}
+
+std::string dialect::define_array(const stored_array& array, std::string_view name) const {
+    return define(array, is_c() ? "static const" : "inline constexpr", name, "");
+}
+
+std::string dialect::define_weights(const stored_array& array) const {
+    const std::string name = declared_name(array.name);
+    if (!is_c() || is_plain()) return define_array(array, name);
+    // The linker knows the array by its contents too, so that another model of the same name never stands in for it.
+    const std::string contents = fingerprint_of(array_values(type_name(array.type), array, false));
+    return define(array, "BAKED_WEIGHTS", name,
+                  fmt::format(" BAKED_KNOWN_AS(\"netbake_{}_{}_{}\")", model_name_, array.name, contents));
 }
 
 std::string dialect::kernel_text(std::string_view text, hole_values more) const {

@@ -1,6 +1,5 @@
 // Prints the steps of a floating-point program as calls on the scalar kernels.
 
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -55,8 +54,7 @@ public:
     std::string print_body() && {
         if (!words_.is_plain()) kernels_.use("attributes");
         text_ = declare_buffers(code_, words_);
-        const auto reads_input = [](const step& each) { return std::ranges::count(each.operands, step_id{0}) > 0; };
-        if (code_.output != 0 && std::ranges::none_of(code_.steps, reads_input)) add_line("(void)x;");
+        if (!code_.reads_input()) add_line("(void)x;");
         print_steps(false);
         if (code_.output_tangent) print_tangents();
         return std::move(text_);
@@ -89,8 +87,12 @@ private:
     std::string operand(std::size_t k = 0) const { return place(current_->operands[k]); }
     std::size_t operand_width() const { return code_.steps[current_->operands.front()].width; }
     std::string result() const { return place_of(*current_, "y"); }
-    std::string stored(std::string_view name) { return stored_argument(name, words_, kernels_); }
-    std::string stored(array_id id) { return stored(code_.arrays[id].name); }
+    std::string stored(std::string_view name) {
+        return stored_argument(name, element_of(code_.arithmetic), words_, kernels_);
+    }
+    std::string stored(array_id id) {
+        return stored_argument(code_.arrays[id].name, code_.arrays[id].type, words_, kernels_);
+    }
     std::string literal(double value) const { return number_literal(value, code_.arithmetic); }
 
     /// A kernel's last two arguments are the step's result and its width.
@@ -192,7 +194,7 @@ private:
             fmt::format("{}({}, {}U) * {}", kernels_.use("sum"), operand(), current_->width, literal(summing.factor)));
     }
 
-    [[noreturn]] static void print(const auto&) { throw std::logic_error("a float program has an integer step"); }
+    [[noreturn]] static void print(const auto&) { throw std::logic_error("the scalar kernels lack this kind of step"); }
 
     const program& code_;
     const dialect& words_;

@@ -27,7 +27,11 @@ public:
           arrays_(stored_arrays(code_)) {}
 
     std::string write() && {
-        code_.style == code_style::vector ? add_vector_code() : add_scalar_code();
+        if (code_.style == code_style::vector) {
+            add_vector_code();
+        } else {
+            add_scalar_code();
+        }
         add_other_calls();
         holes_["interface"] = interface();
         holes_["arrays"] = define_arrays();
@@ -59,8 +63,7 @@ private:
     std::string define_arrays() const {
         std::vector<std::string> definitions;
         definitions.reserve(arrays_.size());
-        for (const stored_array& array : arrays_)
-            definitions.push_back(words_.define_array(array, words_.declared_name(array.name)));
+        for (const stored_array& array : arrays_) definitions.push_back(words_.define_weights(array));
         return fmt::to_string(fmt::join(definitions, "\n"));
     }
 
@@ -106,6 +109,7 @@ private:
         holes_ = {{"includes", kernels.includes()}, {"kernels", kernels.definitions()}, {"epilogue", ""}};
         if (!words_.is_tiled()) return;
         holes_["includes"] += fmt::format("\n{}\n", kernels.text_of("flash"));
+        if (words_.is_c()) holes_["includes"] += fmt::format("\n{}\n", kernels.text_of("one_copy"));
         holes_["epilogue"] = fmt::format("\n{}\n", kernels.text_of("undefine"));
     }
 

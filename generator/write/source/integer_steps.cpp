@@ -41,8 +41,12 @@ public:
 private:
     std::string operand() const { return place_of(code_.steps[current_->operands.front()], "qx"); }
     std::string result() const { return place_of(*current_, "qy"); }
-    std::string stored(std::string_view name) { return stored_argument(name, words_, kernels_); }
-    std::string stored(array_id id) { return stored(code_.arrays[id].name); }
+    std::string stored(std::string_view name, element_type type) {
+        return stored_argument(name, type, words_, kernels_);
+    }
+    std::string stored(array_id id) {
+        return stored_argument(code_.arrays[id].name, code_.arrays[id].type, words_, kernels_);
+    }
 
     std::string lines_of(std::string_view section, hole_values holes) const {
         return words_.call_text(kernels_.text_of(section), std::move(holes)) + '\n';
@@ -80,20 +84,29 @@ private:
              {stored(softmax.table), fmt::to_string(softmax.factor), operand(), result(), count()});
     }
 
-    void print(const integer_dense_step& dense) { words_.is_plain() ? print_loop(dense) : print_tiles(dense); }
+    void print(const integer_dense_step& dense) {
+        if (words_.is_plain()) {
+            print_loop(dense);
+        } else {
+            print_tiles(dense);
+        }
+    }
 
     // Plain layers.
 
     void print_loop(const integer_dense_step& dense) {
         const layer& weights = *code_.layers[dense.layer];
         kernels_.use("net_input");
-        bodies_.predict_int += lines_of("layer_loop", {{"layer", weights.name},
-                                                       {"inputs", fmt::to_string(weights.inputs)},
-                                                       {"times_inputs", times(weights.inputs)},
-                                                       {"neurons", fmt::to_string(weights.neurons)},
-                                                       {"x", operand()},
-                                                       {"y", result()},
-                                                       {"activated", plain_activation(dense)}});
+        bodies_.predict_int +=
+            lines_of("layer_loop", {{"weights", stored(weights.name + "_weights", element_of(*code_.integers))},
+                                    {"factor", stored(weights.name + "_factor", element_type::i32)},
+                                    {"bias", stored(weights.name + "_bias", element_type::i32)},
+                                    {"inputs", fmt::to_string(weights.inputs)},
+                                    {"times_inputs", times(weights.inputs)},
+                                    {"neurons", fmt::to_string(weights.neurons)},
+                                    {"x", operand()},
+                                    {"y", result()},
+                                    {"activated", plain_activation(dense)}});
     }
 
     /// An expression in the net input `net` of neuron `n`.
@@ -106,7 +119,7 @@ private:
         std::string value = "net";
         if (dense.activation == integer_activation::ramp) {
             value = fmt::format("{}({}, net, {}[n])", kernels_.use("ramp"), stored(*dense.table),
-                                stored(code_.layers[dense.layer]->name + "_factor"));
+                                stored(code_.layers[dense.layer]->name + "_factor", element_type::i32));
         }
         const std::int64_t high = largest_of(dense.activation == integer_activation::last ? 16 : format_.inner_bits);
         const std::int64_t low = dense.activation == integer_activation::relu ? 0 : -high - 1;
@@ -117,7 +130,7 @@ private:
 
     void print_tiles(const integer_dense_step& dense) {
         const layer& weights = *code_.layers[dense.layer];
-        std::vector<std::string> arguments{stored(weights.name), operand(),
+        std::vector<std::string> arguments{stored(weights.name, element_type::u32), operand(),
                                            fmt::format("{}U", scalar_layout::padded(weights.inputs, code_)), result(),
                                            fmt::format("{}U", scalar_layout::padded(weights.neurons, code_))};
         if (dense.table) arguments.push_back(stored(*dense.table));

@@ -36,10 +36,6 @@ std::vector<name_list> name_lists(const model& source) {
     return lists;
 }
 
-std::string_view integer_type(integer_width width) {
-    return type_name(width == integer_width::int8 ? element_type::i8 : element_type::i16);
-}
-
 /// In C, a column called `count` would clash with NAME_input_count.
 bool is_taken_in_c(std::string_view word) {
     return word == "count" || word == "names" || word == "low" || word == "high";
@@ -49,7 +45,7 @@ bool is_taken_in_c(std::string_view word) {
 
 std::string cpp_interface(const model& source, precision number_type, std::optional<integer_width> integers) {
     std::string text = fmt::format("using scalar = {};\n", type_name(element_of(number_type)));
-    if (integers) text += fmt::format("using integer = {};\n", integer_type(*integers));
+    if (integers) text += fmt::format("using integer = {};\n", type_name(element_of(*integers)));
     text += fmt::format("inline constexpr std::size_t input_count = {}, output_count = {};\n",
                         source.network.input_count(), source.network.output_count());
     for (const name_list& list : name_lists(source)) {
@@ -65,7 +61,7 @@ std::string cpp_interface(const model& source, precision number_type, std::optio
 std::string c_interface(const model& source, const std::string& name, precision number_type,
                         std::optional<integer_width> integers, std::string_view attribute) {
     std::string text = fmt::format("typedef {} {}_scalar;\n", type_name(element_of(number_type)), name);
-    if (integers) text += fmt::format("typedef {} {}_int;\n", integer_type(*integers), name);
+    if (integers) text += fmt::format("typedef {} {}_int;\n", type_name(element_of(*integers)), name);
     // An AVR's double is only a float.
     if (number_type == precision::f64)
         text += fmt::format("typedef char {}_needs_a_double_of_8_bytes[(sizeof(double) == 8U) ? 1 : -1];\n", name);

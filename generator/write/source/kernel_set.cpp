@@ -10,7 +10,7 @@ std::vector<std::string_view> files_for(const program& code) {
     const bool is_plain = code.style == code_style::plain;
     if (!code.integers)
         return {is_plain ? "scalar/plain_floats.in" : "scalar/tiled_floats.in", "scalar/rows.in", "scalar/macros.in"};
-    if (is_plain) return {"scalar/plain_integers.in", "scalar/integers.in"};
+    if (is_plain) return {"scalar/plain_integers.in", "scalar/integers.in", "scalar/macros.in"};
     return {code.integers == integer_width::int8 ? "scalar/int8_tile.in" : "scalar/int16_tile.in",
             "scalar/tiled_integers.in", "scalar/integers.in", "scalar/macros.in"};
 }

@@ -7,6 +7,9 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include "support/error.hpp"
+#include "support/option_names.hpp"
+
 namespace netbake::generator {
 namespace {
 
@@ -61,6 +64,11 @@ std::string_view type_name(element_type type) {
 }
 
 std::string number_literal(double value, precision number_type) {
+    if (!(number_type == precision::f32 ? fits_in_float(value) : std::isfinite(value))) {
+        throw error(fmt::format("the code would hold {}, which is too large for a {}", value,
+                                type_name(element_of(number_type))),
+                    number_type == precision::f32 ? "use " + option_text("precision", "f64") : "");
+    }
     return number_type == precision::f32 ? fmt::format("{:#}f", static_cast<float>(value)) : fmt::format("{:#}", value);
 }
 

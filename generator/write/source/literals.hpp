@@ -15,7 +15,8 @@ inline constexpr std::size_t line_width = 120;
 /// "float", "int16_t"
 std::string_view type_name(element_type type);
 
-/// The shortest literal that compiles to exactly this value, once it is rounded to the precision.
+/// The shortest literal that compiles to exactly this value, once it is rounded to the precision. Throws if
+/// the value is too large for that.
 std::string number_literal(double value, precision number_type);
 
 /// " * 3U", to follow an index. A factor of 1 is left out, because MISRA counts it as dead code.

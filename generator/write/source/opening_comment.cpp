@@ -93,6 +93,7 @@ lines describe_footprint(const compiled_model& compiled) {
     add_stack("predict", cost.predict);
     add_stack("predict_batch", cost.batch);
     add_stack("jacobian", cost.jacobian);
+    add_stack("self_test", cost.self_test);
     return described;
 }
 

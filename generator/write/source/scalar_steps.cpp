@@ -22,8 +22,13 @@ std::string place_of(const step& each, std::string_view callers_array) {
     return each.buffer ? fmt::format("buffer{}", *each.buffer + 1) : std::string(callers_array);
 }
 
-std::string stored_argument(std::string_view name, const dialect& words, kernel_set& kernels) {
-    if (words.is_plain()) return words.private_name(name);
+std::string stored_argument(std::string_view name, element_type type, const dialect& words, kernel_set& kernels) {
+    if (!words.hides_arrays()) return words.private_name(name);
+    if (words.is_plain()) {
+        const std::string element(type_name(type));
+        const std::string hide = kernels.use_instance("stored_plainly", "stored_" + element, {{"type", element}});
+        return fmt::format("{}({})", hide, words.private_name(name));
+    }
     kernels.use(words.is_c() ? "stored_in_c" : "stored_in_cpp");
     return fmt::format("BAKED_STORED({})", words.private_name(name));
 }

@@ -33,6 +33,6 @@ std::string declare_buffers(const program& code, const dialect& words);
 std::string place_of(const step& each, std::string_view callers_array);
 
 /// A stored array as an argument of a kernel.
-std::string stored_argument(std::string_view name, const dialect& words, kernel_set& kernels);
+std::string stored_argument(std::string_view name, element_type type, const dialect& words, kernel_set& kernels);
 
 }  // namespace netbake::generator

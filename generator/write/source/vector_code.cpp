@@ -34,7 +34,7 @@ std::string_view kernel_name(detail::row_kernel kernel) {
     return "wide_kernel";
 }
 
-std::string_view number_name(const program& code) { return code.arithmetic == precision::f32 ? "float" : "double"; }
+std::string_view number_name(const program& code) { return type_name(element_of(code.arithmetic)); }
 
 /// Prints the steps of one pass: those that are tangents, or those that are not. In the C++ the pass is `pass`, of type
 /// `Pass`, or for tangents `block`, of type `Block`.
@@ -69,9 +69,7 @@ private:
 
     void add(const input_step&) {
         const std::size_t width = current().width;
-        const auto reads_input = [](const step& each) { return std::ranges::count(each.operands, step_id{0}) > 0; };
-        const bool is_read = code_.output == 0 || std::ranges::any_of(code_.steps, reads_input);
-        const std::string_view attribute = is_read ? "" : "[[maybe_unused]] ";
+        const std::string_view attribute = code_.reads_input() ? "" : "[[maybe_unused]] ";
         if (converts()) {
             need_for_each_pass("doubles");
             add_line(
