@@ -46,6 +46,6 @@ find_package(ONNX REQUIRED)
 add_test_folder(onnx onnx)  # the whole library, for the text form of models
 add_dependencies(onnx_tests netbake)
 
-# Their time goes to compiling emitted code, so a second build of netbake would teach nothing new.
+# Their time goes to compiling emitted code or the library, so a second build of netbake would teach nothing new.
 set_tests_properties(emitted/properties emitted/outputs emitted/self_test emitted/kernels emitted/stack
-    firmware/footprints PROPERTIES LABELS external)
+    firmware/footprints library/compilers PROPERTIES LABELS external)
