@@ -26,6 +26,7 @@ struct options {
     std::vector<std::string> usage_names{"call", "batch"};
     std::size_t rounds = 25;
     double input_size = 1;
+    bool is_portable = false;
     bool times_compiler = false;
     std::string onnxruntime;
     std::vector<std::tuple<std::string, std::string, std::string>> peers;
@@ -44,7 +45,7 @@ std::string header_flags(std::string_view model, std::string_view more = "") {
     return fmt::format(R"(-DMODEL={0} '-DMODEL_HEADER="{0}.hpp"' {1})", model, more);
 }
 
-lineup lineup_for(const options& given, const usage& use) {
+lineup entrants_for(const options& given, const usage& use) {
     const std::filesystem::path& folder = contenders_folder;
     if (use.differentiates()) {
         return {{{"jacobian", folder / "emitted.cpp", header_flags("exact", "-DJACOBIAN")},
@@ -67,6 +68,14 @@ lineup lineup_for(const options& given, const usage& use) {
                                fmt::format("'-L{0}/lib' '-Wl,-rpath,{0}/lib' -lonnxruntime", given.onnxruntime)});
     }
     for (const auto& [name, source, flags] : given.peers) all.recipes.push_back({name, source, flags});
+    return all;
+}
+
+/// Portable code is built as for a package that must run anywhere. These flags follow the others, and so overrule them.
+lineup lineup_for(const options& given, const usage& use) {
+    lineup all = entrants_for(given, use);
+    const std::size_t with_our_flags = use.differentiates() ? all.recipes.size() : all.ours;
+    for (std::size_t k = 0; given.is_portable && k < with_our_flags; ++k) all.recipes[k].flags += " -O2 -march=x86-64";
     return all;
 }
 
@@ -174,6 +183,7 @@ int main(int argc, char** argv) {
     app.add_option("--compiler", given.tools.compiler, "For every contender");
     app.add_option("--flags", given.tools.flags, "For every contender");
     app.add_flag_callback("--double", [&] { given.tools.number_type = precision::f64; }, "In place of float");
+    app.add_flag("--portable", given.is_portable, "Build netbake with plain -O2, and only its peers with --flags");
     app.add_option("--usage", given.usage_names)
         ->delimiter(',')
         ->allow_extra_args(false)
