@@ -21,7 +21,7 @@ using netbake::activation;
 
 namespace {
 
-const std::vector<toolchain> both_compilers{{"g++", "-O2 -march=native"}, {"clang++-19", "-O2"}};
+const std::vector<toolchain> both_compilers{{"g++", "-O2 -march=native"}, {"clang++-19", "-O2 -DNETBAKE_NO_DISPATCH"}};
 
 void check_with_both_compilers(const header_collection& headers) {
     for (const toolchain& tools : both_compilers)

@@ -75,7 +75,7 @@ TEST_CASE("activations reach their limits, and softmax takes large inputs") {
     SUBCASE("with infinities") {
         x.insert(x.end(), {infinity, -infinity});
         add_activations(headers, x);
-        CHECK(headers.fault({"g++", "-O1"}) == "");
+        CHECK(headers.fault({"g++", "-O1 -DNETBAKE_NO_DISPATCH"}) == "");
     }
     SUBCASE("under -ffast-math") {
         add_activations(headers, x);

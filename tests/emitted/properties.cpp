@@ -113,18 +113,23 @@ void check_every_language(const std::string& family, const std::string& flags) {
 TEST_CASE("scalar code") { check_vector_code({"g++", "-O1 -DNETBAKE_NO_SIMD"}); }
 
 TEST_CASE("the baseline's vectors") {
-    check_every_language("gcc", "-O2");
-    check_every_language("clang", "-O2");
+    check_every_language("gcc", "-O2 -DNETBAKE_NO_DISPATCH");
+    check_every_language("clang", "-O2 -DNETBAKE_NO_DISPATCH");
 }
 
 TEST_CASE("AVX2" * doctest::skip(!processor_has("avx2"))) {
-    check_vector_code({"g++", "-O2 -march=x86-64-v3"});
-    check_vector_code({"clang++-19", "-O2 -mavx2 -mfma"});
+    check_vector_code({"g++", "-O2 -march=x86-64-v3 -DNETBAKE_NO_DISPATCH"});
+    check_vector_code({"clang++-19", "-O2 -mavx2 -mfma -DNETBAKE_NO_DISPATCH"});
 }
 
 TEST_CASE("AVX-512" * doctest::skip(!processor_has("avx512vl"))) {
     check_every_language("gcc", "-O3 -march=native");
     check_every_language("clang", "-O2 -march=x86-64-v4");
+}
+
+TEST_CASE("vectors that are chosen at run time") {
+    check_vector_code({"g++", "-O2"});
+    check_vector_code({"clang++-19", "-O2", "qemu-x86_64 -cpu Haswell"});
 }
 
 TEST_CASE("NEON") {

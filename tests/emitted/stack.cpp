@@ -58,21 +58,32 @@ const std::vector<measured_call>& all_calls() {
 }
 
 /// The deepest chain of a call's frames in the compiler's report. Any function may call the next, except that the
-/// activations call nothing.
+/// activations call nothing, and that only one of a header's copies of the kernels runs.
 std::size_t deepest_stack(const std::string& report, const std::string& name) {
-    std::size_t chain = 0;
-    std::size_t deepest_leaf = 0;
+    struct copy_frames {
+        std::size_t chain = 0;
+        std::size_t deepest_leaf = 0;
+    };
+    std::size_t caller = 0;
+    copy_frames baseline;
+    copy_frames avx2;
+    copy_frames avx512;
     std::istringstream lines(report);
     for (std::string line; std::getline(lines, line);) {
         if (!contains(line, name)) continue;
         const std::size_t bytes = std::stoul(line.substr(line.find('\t') + 1));
-        if (contains(line, "activate_rows")) {
-            deepest_leaf = std::max(deepest_leaf, bytes);
+        copy_frames& wide = contains(line, "for_avx512") ? avx512 : avx2;
+        copy_frames& copy = contains(line, "for_avx") ? wide : baseline;
+        if (contains(line, "use_" + name)) {
+            caller += bytes;
+        } else if (contains(line, "activate_rows")) {
+            copy.deepest_leaf = std::max(copy.deepest_leaf, bytes);
         } else {
-            chain += bytes;
+            copy.chain += bytes;
         }
     }
-    return chain + deepest_leaf;
+    const auto depth = [](const copy_frames& copy) { return copy.chain + copy.deepest_leaf; };
+    return caller + std::max({depth(baseline), depth(avx2), depth(avx512)});
 }
 
 /// The stack that each of `all_calls` takes.
@@ -120,8 +131,7 @@ void check_builds(const std::vector<std::string>& compilers, std::size_t stack_s
 
 TEST_CASE("with vectors, each call takes a little less stack than is stated") {
     check_builds({"g++ -O2 -mno-red-zone", "g++ -O3 -march=icelake-server -mno-red-zone",
-                  "clang++-19 -O3 -march=x86-64-v3 -mno-red-zone", "clang++-19 -O2 -march=icelake-server -mno-red-zone",
-                  "aarch64-linux-gnu-g++ -O2"},
+                  "clang++-19 -O3 -mno-red-zone", "aarch64-linux-gnu-g++ -O2"},
                  &stack_size::most, 4096);
 }
 

@@ -83,12 +83,15 @@ private:
 
     void add_vector_code() {
         vector_code printed = print_vector_code(compiled_);
-        holes_ = {{"prologue", std::move(printed.prologue)},
-                  {"kernels", std::move(printed.definitions)},
-                  {"epilogue", std::move(printed.epilogue)}};
-        add_predict("    detail::run_one(x, y);\n");
-        if (compiled_.calls.batch) add_call("predict_batch", "    detail::run_batch(x, y, rows);\n");
-        if (compiled_.jacobian) add_call("jacobian", "    detail::run_jacobian(x, y, dy_dx);\n");
+        holes_ = {
+            {"avx512_features", fmt::to_string(fmt::join(printed.avx512_features, ","))},
+            {"has_avx512", fmt::format("BAKED_HAS(\"{}\")", fmt::join(printed.avx512_features, "\") && BAKED_HAS(\""))},
+            {"prologue", std::move(printed.prologue)},
+            {"kernels", std::move(printed.definitions)},
+            {"epilogue", std::move(printed.epilogue)}};
+        add_predict("    BAKED_ON_WIDEST(run_one(x, y));\n");
+        if (compiled_.calls.batch) add_call("predict_batch", "    BAKED_ON_WIDEST(run_batch(x, y, rows));\n");
+        if (compiled_.jacobian) add_call("jacobian", "    BAKED_ON_WIDEST(run_jacobian(x, y, dy_dx));\n");
     }
 
     void add_scalar_code() {
@@ -118,7 +121,8 @@ private:
         if (source_.is_classifier()) add_call("likeliest");
         if (!compiled_.calls.self_test) return;
         printed_self_test printed = print_self_test(compiled_, arrays_, words_);
-        holes_["kernels"] += "\n\n" + printed.among_kernels;
+        holes_["kernels"] +=
+            (code_.style == code_style::vector ? printed.among_kernels + "\n" : "\n\n" + printed.among_kernels);
         calls_.push_back(std::move(printed.call));
     }
 

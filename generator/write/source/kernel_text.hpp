@@ -15,6 +15,8 @@ public:
     /// added again.
     void add(const std::string& header);
 
+    bool has(const std::string& header) const { return added_.contains(header); }
+
     /// The standard headers that the kernels need, and the macros that pick the instruction set.
     std::string prologue() const;
 

@@ -3,6 +3,8 @@
 /// Prints a program as calls on the library's vector kernels.
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "compile.hpp"
 
@@ -11,7 +13,7 @@ namespace netbake::generator {
 /// The parts of a C++ header that depend on the kernels, in the order in which they stand there.
 struct vector_code {
     /// Before the model's namespace: the kernels' standard headers, and the macros that pick the instruction set.
-    /// They must define BAKED_TARGET, the name of the inline namespace that holds the whole model.
+    /// They must define BAKED_TARGET, the name of the inline namespace that holds the model's code.
     std::string prologue;
 
     /// In the model's namespace `detail`, after its arrays: the kernels that the programs reach, then the programs.
@@ -24,6 +26,9 @@ struct vector_code {
 
     /// After the model's namespace: it undefines the macros.
     std::string epilogue;
+
+    /// What a processor must have to run the header's copy of the definitions for AVX-512.
+    std::vector<std::string_view> avx512_features;
 };
 
 vector_code print_vector_code(const compiled_model& compiled);

@@ -16,7 +16,7 @@ inline constexpr size_t register_count = 16;
 #endif
 
 /// Without a fused multiply-add, each product takes a register on its way to the sum.
-#if defined(__SSE2__) && !defined(__FMA__)
+#if defined(__SSE2__) && !defined(__FMA__) && !defined(NETBAKE_WIDER_COPY)
 inline constexpr bool fuses_multiply_add = false;
 #else
 inline constexpr bool fuses_multiply_add = true;
@@ -37,7 +37,7 @@ struct plain_product {
     /// instruction is spelt out there, in the form that leaves the sum in its place.
     template <bool InLargeTile, class V>
     NETBAKE_INLINE static constexpr V multiply_add(V weight, V input, V sum) noexcept {
-#if NETBAKE_VECTOR_BYTES && defined(__FMA__) && !defined(__clang__)
+#if NETBAKE_VECTOR_BYTES && (defined(__FMA__) || defined(NETBAKE_WIDER_COPY)) && !defined(__clang__)
         if constexpr (InLargeTile && lanes_in<V> > 1) {
             return [&]() NETBAKE_INLINE {
                 if constexpr (sizeof(lane<V>) == 4) {

@@ -2,6 +2,11 @@
 
 /// What the compiler's flags allow: the name of the instruction set, the width of its vectors, and how to ask for
 /// inlining and unrolling. Vectors need the extensions of GCC or Clang. Any other compiler gets standard C++17.
+///
+/// An emitted header also compiles its kernels for wider vectors than the flags allow, and chooses at run time. GCC
+/// does not then define __FMA__ and the like. So in those copies NETBAKE_WIDER_COPY is defined, which stands for FMA,
+/// and with vectors of 64 bytes for VNNI too. A lambda that takes a vector must capture, if only by [&]: GCC would give
+/// its conversion to a function pointer the flags' instruction set, and warn of the calling convention.
 
 // The instruction set names the namespace, so that files built with different flags never share a function.
 #if defined(NETBAKE_NO_SIMD)

@@ -82,7 +82,7 @@ NETBAKE_INLINE constexpr float quantise_row(Layer layer, In in, size_t r, std::u
     if constexpr (!Layer::has_bounded_inputs) {
         peak = raise_peak(splat<V>(double{least_peak}), read(last));
         for_each_item<last, 8>([&](size_t c) NETBAKE_INLINE { peak = raise_peak(peak, read(c)); });
-        peak = across_lanes(peak, [](V a, V b) NETBAKE_INLINE { return raise_peak(a, b); }, lane_numbers<V>{});
+        peak = across_lanes(peak, [&](V a, V b) NETBAKE_INLINE { return raise_peak(a, b); }, lane_numbers<V>{});
     }
     const V scale = input_reach(Layer::terms) / peak;
     for_each_item<last / Layer::terms + 1, 4>([&](size_t j) NETBAKE_INLINE {

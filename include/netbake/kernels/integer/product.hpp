@@ -9,7 +9,7 @@ namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
 /// Whether one instruction multiplies a word's integers and adds them to a sum.
-#if NETBAKE_VECTOR_BYTES == 64 && defined(__AVX512VNNI__)
+#if NETBAKE_VECTOR_BYTES == 64 && (defined(__AVX512VNNI__) || defined(NETBAKE_WIDER_COPY))
 inline constexpr bool has_vnni = true;
 #else
 inline constexpr bool has_vnni = false;
@@ -63,7 +63,7 @@ struct integer_product {
         }
         return sum + products;
     }
-#elif NETBAKE_VECTOR_BYTES == 64 && defined(__AVX512VNNI__)
+#elif NETBAKE_VECTOR_BYTES == 64 && (defined(__AVX512VNNI__) || defined(NETBAKE_WIDER_COPY))
     template <class V>
     NETBAKE_INLINE static V by_instruction(V weights, V inputs, V sum) noexcept {
         if constexpr (Terms == 2) {
@@ -80,7 +80,7 @@ struct integer_product {
             V products = weights;
 #if NETBAKE_VECTOR_BYTES == 64
             __asm__("vpmaddwd {%2, %1, %0|%0, %1, %2}" : "=v"(products) : "v"(inputs), "v"(weights));
-#elif defined(__AVX__)
+#elif NETBAKE_VECTOR_BYTES == 32 || defined(__AVX__)
             __asm__("vpmaddwd {%2, %1, %0|%0, %1, %2}" : "=x"(products) : "x"(inputs), "x"(weights));
 #else
             __asm__("pmaddwd {%1, %0|%0, %1}" : "+x"(products) : "x"(inputs));
@@ -99,7 +99,7 @@ struct integer_product {
             return integer_product<2>::by_instruction(pair_sums, pairs_of_ones, sum);
 #else
             // The even bytes and then the odd ones, each widened to 16 bits.
-            const auto high_bytes = [](V words) NETBAKE_INLINE {
+            const auto high_bytes = [&](V words) NETBAKE_INLINE {
                 return bit_cast<V>(bit_cast<vec<std::int16_t, 2 * lanes_in<V> > >(words) >> 8);
             };
             sum = integer_product<2>::by_instruction(high_bytes(weights << 8), high_bytes(inputs << 8), sum);

@@ -22,7 +22,7 @@ NETBAKE_INLINE constexpr V row_peak(In in, size_t r) noexcept {
     constexpr size_t last = (In::width - 1) / lanes_in<V> * lanes_in<V>;
     V peak = read_or(in, r, size_constant<last>{}, in.data[r * In::stride] - V{});
     for (size_t i = 0; i != last; i += lanes_in<V>) peak = lane_max(peak, read_at<V>(in, r, i));
-    return across_lanes(peak, [](V a, V b) NETBAKE_INLINE { return lane_max(a, b); }, lane_numbers<V>{});
+    return across_lanes(peak, [&](V a, V b) NETBAKE_INLINE { return lane_max(a, b); }, lane_numbers<V>{});
 }
 
 }  // namespace NETBAKE_TARGET

@@ -107,7 +107,11 @@ NETBAKE_INLINE constexpr void add_lines(V (&sums)[Height][Vectors], Add add) noe
     V other_sums[sets][Height][Vectors]{};
     for_each_tile<Lines, unrolled>([&](auto count, size_t first) NETBAKE_INLINE {
         NETBAKE_UNROLL
-        for (size_t k = 0; k < decltype(count)::value; ++k) add(k % sets == 0 ? sums : other_sums[k % sets], first + k);
+        for (size_t k = 0; k < decltype(count)::value; ++k) {
+            auto* set = &sums;  // under a target pragma, GCC 12 rejects ?: between these arrays
+            if (k % sets != 0) set = &other_sums[k % sets];
+            add(*set, first + k);
+        }
     });
     NETBAKE_UNROLL
     for (size_t k = tile; k < sets * tile; ++k) {
