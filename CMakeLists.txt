@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(netbake VERSION 0.2.0 DESCRIPTION "Small neural networks, baked into source code" LANGUAGES NONE)
+project(netbake VERSION 0.3.0 DESCRIPTION "Small neural networks, baked into source code" LANGUAGES NONE)
 
 option(NETBAKE_BUILD_GENERATOR "Build the netbake tool and netbake::generator, used or not" ${PROJECT_IS_TOP_LEVEL})
 option(NETBAKE_INSTALL "Install netbake's files" ${PROJECT_IS_TOP_LEVEL})
