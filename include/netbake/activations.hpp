@@ -1,6 +1,7 @@
 // The activations as types, such as the `tansig` of `dense<4, tansig>`, and the way from each to its formula and its
 // facts. All of it follows from activation_list.hpp.
-#pragma once
+#ifndef NETBAKE_ACTIVATIONS_HPP
+#define NETBAKE_ACTIVATIONS_HPP
 
 #include <concepts>
 #include <type_traits>
@@ -91,3 +92,5 @@ NETBAKE_EACH_ACTIVATION(NETBAKE_TYPE)
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake
+
+#endif

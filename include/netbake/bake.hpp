@@ -11,12 +11,14 @@
 #include <type_traits>
 
 #include "detail/packed_network.hpp"
+#include "detail/widest_steps.hpp"
 #include "network.hpp"
 
 namespace netbake {
 inline namespace NETBAKE_TARGET {
 
-/// Holds its own copy of a network's weights, in the order that the kernels read them.
+/// Holds its own copy of a network's weights, in the order that the kernels read them. On x86-64 each call runs
+/// the widest vectors that the processor has.
 template <class Network>
 class baked {
 public:
@@ -26,7 +28,7 @@ public:
 
     constexpr explicit baked(const Network& net) noexcept : packed_(net) {}
 
-    constexpr void predict(const scalar* x, scalar* y) const noexcept { kernels::run_row(packed_, x, y); }
+    constexpr void predict(const scalar* x, scalar* y) const noexcept { detail::run_one_on_widest(&packed_, x, y); }
 
     constexpr std::array<scalar, output_count> predict(const values<scalar, input_count>& x) const noexcept {
         std::array<scalar, output_count> y;
@@ -42,20 +44,14 @@ public:
     constexpr void predict_batch(const scalar* x, scalar* y, std::size_t rows) const noexcept {
         if (std::is_constant_evaluated()) {
             for (std::size_t row = 0; row < rows; ++row) predict(x + row * input_count, y + row * output_count);
-        } else if constexpr (packed::by_columns) {
-            kernels::run_by_columns(packed_, x, y, rows);
         } else {
-            kernels::run_by_rows(packed_, x, y, rows);
+            detail::run_batch_on_widest(&packed_, x, y, rows);
         }
     }
 
     /// Also gives y. dy_dx has a row of input_count derivatives for each output.
     constexpr void jacobian(const scalar* x, scalar* y, scalar* dy_dx) const noexcept {
-        if (std::is_constant_evaluated()) {
-            packed_.jacobian(kernels::row_pass<scalar, 1, 1, 1, true>{}, x, y, dy_dx);
-        } else {
-            packed_.jacobian(kernels::row_pass<scalar>{}, x, y, dy_dx);
-        }
+        detail::run_jacobian_on_widest(&packed_, x, y, dy_dx);
     }
 
     /// The derivative of output k by input i is at [k][i].
@@ -67,8 +63,7 @@ public:
     }
 
 private:
-    using packed = detail::packed_network<Network>;
-    packed packed_;
+    detail::packed_network<Network> packed_;
 };
 
 template <class T, class... Shape>

@@ -36,8 +36,8 @@ static_assert(kernel_of_layer<narrow>(1) == detail::row_kernel::single_neuron);
 static_assert(kernel_of_layer<wide>(0) == detail::row_kernel::wide);
 static_assert(kernel_of_layer<sparse>(1) == detail::row_kernel::zero_skipping);
 static_assert(kernel_of_layer<sparse>(2) == detail::row_kernel::grouped);
-static_assert(detail::packed_network<narrow>::by_columns);
-static_assert(!detail::packed_network<sparse>::by_columns);
+static_assert(detail::baked_steps<narrow>::by_columns);
+static_assert(!detail::baked_steps<sparse>::by_columns);
 
 }  // namespace
 

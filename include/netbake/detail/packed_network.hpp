@@ -1,29 +1,17 @@
 #pragma once
 
-/// A typed network in the form that the kernels run. It holds the same arrays that the generator would print, and
-/// chains the same steps over them. kernels/rows/pass.hpp has the contract of a Network.
+/// The numbers that a baked network holds: the same arrays that the generator would print. The code for every
+/// instruction set reads this one copy. baked_steps.hpp and scaled_steps.hpp have that code.
 
-#include <algorithm>
+#include <array>
 #include <boost/hana/at.hpp>
 #include <boost/hana/basic_tuple.hpp>
 #include <cstddef>
-#include <tuple>
+#include <span>
 #include <utility>
 
-#include "../activations.hpp"
-#include "../kernels/columns/dense.hpp"
-#include "../kernels/columns/softmax.hpp"
-#include "../kernels/functions/pairwise_multiply.hpp"
-#include "../kernels/functions/pairwise_subtract.hpp"
-#include "../kernels/rows/each.hpp"
-#include "../kernels/rows/grouped_kernel.hpp"
-#include "../kernels/rows/single_neuron_kernel.hpp"
-#include "../kernels/rows/small_kernel.hpp"
-#include "../kernels/rows/softmax.hpp"
-#include "../kernels/rows/zero_skipping_kernel.hpp"
-#include "../kernels/tangents/dense.hpp"
-#include "../kernels/tangents/row_sums.hpp"
-#include "../kernels/tangents/slope.hpp"
+#include "../affine_map.hpp"
+#include "../scaled_network.hpp"
 #include "maths.hpp"
 #include "plan.hpp"
 
@@ -31,12 +19,15 @@ namespace netbake {
 inline namespace NETBAKE_TARGET {
 namespace detail {
 
-/// The type of each `row_kernel`, in its order.
-template <row_kernel Kind>
-using kernel_type =
-    std::tuple_element_t<static_cast<size_t>(Kind),
-                         std::tuple<kernels::small_kernel, kernels::single_neuron_kernel, kernels::grouped_kernel,
-                                    kernels::wide_kernel, kernels::zero_skipping_kernel>>;
+/// The lanes of the widest vector that may read the arrays. It does not depend on whether this file dispatches, so that
+/// a baked network has one layout in files with and without optimisation.
+#if defined(__x86_64__) && NETBAKE_VECTOR_BYTES
+template <class T>
+inline constexpr size_t widest_lanes = 64 / sizeof(T);
+#else
+template <class T>
+inline constexpr size_t widest_lanes = kernels::native_lanes<T>;
+#endif
 
 /// The arrays of a network's layer L.
 template <class Network, size_t L>
@@ -44,10 +35,8 @@ struct packed_layer {
     using T = typename Network::scalar;
     static constexpr layer_shape shape = Network::layers[L];
     static constexpr kernels::packing order{shape.inputs, shape.neurons, plan_group(shape, sizeof(T)), sizeof(T)};
-    static constexpr bool follows_relu = L > 0 && Network::layers[L > 0 ? L - 1 : 0].function == activation::relu;
-    using activation_formula = formula<T, shape.function>;
 
-    alignas(kernels::vec<T>) T weights[order.weight_count()]{};
+    alignas(widest_lanes<T> * sizeof(T)) T weights[order.weight_count()]{};
     T bias[order.bias_count()]{};
 
     constexpr void take_parameters(const Network& net) noexcept {
@@ -55,149 +44,62 @@ struct packed_layer {
         pack(order, own, weights);
         if (shape.has_bias) copy(bias, own + shape.weight_count(), shape.neurons);
     }
-
-    /// The kernels' view of the arrays. Tangents have no zeros to skip, even after a ReLU.
-    template <bool ForTangents = false>
-    NETBAKE_INLINE constexpr auto describe() const noexcept {
-        using kernel = kernel_type<kernel_for(shape, sizeof(T), follows_relu && !ForTangents)>;
-        return kernels::dense_layer<kernel, T, shape.inputs, shape.neurons, order.group>{weights, bias};
-    }
 };
 
 template <class Network, class = std::make_index_sequence<Network::layers.size()>>
-class packed_network;
+struct packed_layers;
 
 template <class Network, size_t... L>
-class packed_network<Network, std::index_sequence<L...>> {
-    using T = typename Network::scalar;
-    static constexpr size_t layer_count = sizeof...(L);
-    static constexpr size_t widest_layer = std::max({Network::layers[L].neurons...});
-    static constexpr bool ends_in_softmax = Network::layers.back().function == activation::softmax;
+struct packed_layers<Network, std::index_sequence<L...>> {
+    boost::hana::basic_tuple<packed_layer<Network, L>...> layers{};
 
-    static constexpr size_t padded_bytes(size_t width) noexcept {
-        return kernels::padded_width(width, sizeof(T)) * sizeof(T);
+    constexpr explicit packed_layers(const Network& net) noexcept {
+        (boost::hana::at_c<L>(layers).take_parameters(net), ...);
     }
-
-public:
-    using number = T;
-    static constexpr size_t inputs = Network::input_count;
-    static constexpr size_t outputs = Network::output_count;
-    static constexpr bool by_columns = plan_by_columns(Network::layers, sizeof(T));
-    static constexpr size_t buffer_width = std::max(widest_layer, by_columns ? inputs : 0);
-    static constexpr size_t row_bytes = 2 * buffer_width * sizeof(T);
-
-    constexpr explicit packed_network(const Network& net) noexcept {
-        (boost::hana::at_c<L>(layers_).take_parameters(net), ...);
-    }
-
-    /// Two buffers take turns: each layer reads one, and writes the other.
-    template <class Pass>
-    NETBAKE_INLINE constexpr void operator()(Pass pass, const T* x, T* y) const noexcept {
-        typename Pass::template buffer<buffer_width> first;
-        typename Pass::template buffer<buffer_width> second;
-        run_from<0>(pass, kernels::read_inputs<inputs>(pass, x, second), first, second, y);
-    }
-
-    /// First the values of the row, keeping each layer's slopes. Then the tangents, a block of inputs at a time.
-    template <class Pass>
-    NETBAKE_INLINE constexpr void jacobian(Pass pass, const T* x, T* y, T* dy_dx) const noexcept {
-        boost::hana::basic_tuple<typename Pass::template buffer<Network::layers[L].neurons>...> slopes;
-        typename Pass::template buffer<widest_layer> net_inputs;
-        typename Pass::template buffer<widest_layer> values;
-        const auto results = keep_slopes_from<0>(pass, kernels::row_view<T, inputs>{x}, net_inputs, values, slopes);
-        kernels::write_outputs(pass, results, y);
-
-        constexpr size_t value_bytes =
-            (padded_bytes(Network::layers[L].neurons) + ...) + 2 * padded_bytes(widest_layer);
-        constexpr size_t tangent_bytes = 2 * padded_bytes(widest_layer) + (ends_in_softmax ? padded_bytes(outputs) : 0);
-        const auto run_block = [&]<class Block>(Block block, auto units) NETBAKE_INLINE {
-            typename Block::template buffer<widest_layer> first;
-            typename Block::template buffer<widest_layer> second;
-            const auto tangents = tangents_from<0>(block, units, first, second, slopes);
-            if constexpr (ends_in_softmax) {
-                auto& free = layer_count % 2 == 0 ? first : second;
-                typename Block::template buffer<outputs> spare;
-                const auto shares = kernels::repeated(results);
-                kernels::write_tangents(block, units, softmax_tangents(block, shares, tangents, free, spare), y, dy_dx);
-            } else {
-                kernels::write_tangents(block, units, tangents, y, dy_dx);
-            }
-        };
-        kernels::for_each_tangent_block<inputs, value_bytes, tangent_bytes>(pass, run_block);
-    }
-
-private:
-    template <size_t K>
-    using formula_of = typename packed_layer<Network, K>::activation_formula;
-
-    template <size_t K>
-    static constexpr bool is_linear = std::is_same_v<formula_of<K>, kernels::purelin>;
-
-    template <size_t K, class Pass, class In, class Buffer>
-    NETBAKE_INLINE constexpr void run_from(Pass pass, In in, Buffer& free, Buffer& taken, T* y) const noexcept {
-        if constexpr (K < layer_count) {
-            const auto layer = boost::hana::at_c<K>(layers_).describe();
-            run_from<K + 1>(pass, kernels::dense(pass, layer, formula_of<K>{}, in, free), taken, free, y);
-        } else if constexpr (ends_in_softmax) {
-            kernels::write_outputs(pass, kernels::softmax(pass, in, free), y);
-        } else {
-            kernels::write_outputs(pass, in, y);
-        }
-    }
-
-    /// Returns the network's outputs. `in` lies in `taken`, or in the caller's array.
-    template <size_t K, class Pass, class In, class Buffer, class Slopes>
-    NETBAKE_INLINE constexpr auto keep_slopes_from(Pass pass, In in, Buffer& free, Buffer& taken,
-                                                   Slopes& slopes) const noexcept {
-        if constexpr (K < layer_count) {
-            const auto net_input =
-                kernels::dense(pass, boost::hana::at_c<K>(layers_).describe(), kernels::purelin{}, in, free);
-            if constexpr (is_linear<K>) {
-                return keep_slopes_from<K + 1>(pass, net_input, taken, free, slopes);
-            } else {
-                const auto value = kernels::each(pass, formula_of<K>{}, taken, net_input);
-                kernels::each(pass, kernels::slope_of<formula_of<K>>{}, boost::hana::at_c<K>(slopes), net_input, value);
-                return keep_slopes_from<K + 1>(pass, value, free, taken, slopes);
-            }
-        } else if constexpr (ends_in_softmax) {
-            return kernels::softmax(pass, in, free);
-        } else {
-            return in;
-        }
-    }
-
-    /// Returns the tangents of the last layer's values, before any softmax.
-    template <size_t K, class Block, class In, class Buffer, class Slopes>
-    NETBAKE_INLINE constexpr auto tangents_from(Block block, In in, Buffer& free, Buffer& taken,
-                                                const Slopes& slopes) const noexcept {
-        if constexpr (K == layer_count) {
-            return in;
-        } else {
-            const auto layer = boost::hana::at_c<K>(layers_).template describe<true>();
-            if constexpr (is_linear<K>) {
-                return tangents_from<K + 1>(block, kernels::dense_tangents(block, layer, in, free), taken, free,
-                                            slopes);
-            } else {
-                const kernels::row_view<T, Network::layers[K].neurons, 0, true> gains{
-                    boost::hana::at_c<K>(slopes).data};
-                return tangents_from<K + 1>(block, kernels::dense_tangents(block, layer, in, free, gains), taken, free,
-                                            slopes);
-            }
-        }
-    }
-
-    /// Where y is the softmax of x, dy = y * (dx - sum(y * dx)).
-    template <class Block, class Shares, class In, class Buffer, class Spare>
-    NETBAKE_INLINE static constexpr auto softmax_tangents(Block block, Shares y, In dx, Buffer& free,
-                                                          Spare& spare) noexcept {
-        const auto weighted = kernels::each(block, kernels::pairwise_multiply{}, free, y, dx);
-        const auto mean = kernels::row_sums(block, 1, weighted, spare);
-        const auto centred = kernels::each(block, kernels::pairwise_subtract{}, free, dx, mean);
-        return kernels::each(block, kernels::pairwise_multiply{}, spare, y, centred);
-    }
-
-    boost::hana::basic_tuple<packed_layer<Network, L>...> layers_{};
 };
+
+/// A scaling of rows of Width values, in the network's own number type. Each list goes on into the following rows, so
+/// that a vector may start at any column.
+template <class T, size_t Width>
+struct packed_scaling {
+    static constexpr size_t length = Width + widest_lanes<T>;
+    T offsets[length]{};
+    T gains[length]{};
+    T shifts[length]{};
+
+    constexpr explicit packed_scaling(const std::array<affine_map, Width>& maps) noexcept {
+        for (size_t k = 0; k < length; ++k) {
+            const affine_map& map = maps[k % Width];
+            offsets[k] = static_cast<T>(map.offset);
+            gains[k] = static_cast<T>(map.gain);
+            // The shift makes up for the rounding of the offset.
+            shifts[k] = static_cast<T>(map(offsets[k]));
+        }
+    }
+};
+
+template <class Network>
+struct packed_scaled_layers {
+    packed_layers<Network> unscaled;
+    packed_scaling<typename Network::scalar, Network::input_count> input_scaling;
+    packed_scaling<typename Network::scalar, Network::output_count> output_scaling;
+
+    constexpr explicit packed_scaled_layers(const scaled_network<Network>& net) noexcept
+        : unscaled(net.without_scaling()), input_scaling(net.input_scaling), output_scaling(net.output_scaling) {}
+};
+
+template <class Network>
+struct packed_form_of {
+    using type = packed_layers<Network>;
+};
+template <class Network>
+struct packed_form_of<scaled_network<Network>> {
+    using type = packed_scaled_layers<Network>;
+};
+
+/// All that `bake` keeps of a network, with or without a scaling.
+template <class Network>
+using packed_network = typename packed_form_of<Network>::type;
 
 }  // namespace detail
 }  // namespace NETBAKE_TARGET

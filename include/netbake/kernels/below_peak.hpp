@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_BELOW_PEAK_HPP
+#define NETBAKE_KERNELS_BELOW_PEAK_HPP
 
 /// The first step of a softmax, which keeps its exponentials from overflowing.
 
@@ -19,3 +20,5 @@ NETBAKE_INLINE constexpr V below_peak(V x, V peak) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

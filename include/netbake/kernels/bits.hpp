@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_BITS_HPP
+#define NETBAKE_KERNELS_BITS_HPP
 
 /// Floating-point numbers seen as their bits.
 
@@ -42,3 +43,5 @@ NETBAKE_INLINE constexpr V optimisation_barrier(V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_BLOCK_SUM_HPP
+#define NETBAKE_KERNELS_BLOCK_SUM_HPP
 
 /// The sum of a vector's lanes.
 
@@ -24,3 +25,5 @@ NETBAKE_INLINE constexpr auto block_sum(V v) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

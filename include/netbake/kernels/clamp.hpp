@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_CLAMP_HPP
+#define NETBAKE_KERNELS_CLAMP_HPP
 
 /// Bounds on each lane, without branches.
 
@@ -31,3 +32,5 @@ NETBAKE_INLINE constexpr V clamped(V x, lane<V> low, lane<V> high) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_COMPARE_HPP
+#define NETBAKE_KERNELS_COMPARE_HPP
 
 /// Choices in each lane, without branches.
 
@@ -24,3 +25,5 @@ NETBAKE_INLINE constexpr V at_most(double high, V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

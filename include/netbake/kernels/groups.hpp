@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_GROUPS_HPP
+#define NETBAKE_KERNELS_GROUPS_HPP
 
 /// Groups of neighbouring lanes: repeating one across a vector, and summing each. A group is at most 16 bytes.
 
@@ -85,3 +86,5 @@ NETBAKE_INLINE constexpr V merge_groups(const V (&values)[Vectors], size_t first
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_LAYER_HPP
+#define NETBAKE_KERNELS_LAYER_HPP
 
 /// A Layer is a light description of a dense layer, which points to its arrays and is passed by value. It has `inputs`
 /// and `neurons`, a `bias` padded with zeros to 64 bytes, and the `kernel` that multiplies by its weights:
@@ -31,3 +32,5 @@ struct dense_layer {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_PACKING_HPP
+#define NETBAKE_KERNELS_PACKING_HPP
 
 /// Where a dense layer's weights are stored. The order is the same for every instruction set.
 ///
@@ -71,3 +72,5 @@ inline constexpr packing packing_of{Layer::inputs, Layer::neurons, Layer::group,
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_REGISTERS_HPP
+#define NETBAKE_KERNELS_REGISTERS_HPP
 
 /// What a product needs to keep a whole tile of sums in registers. Each function here stops a compiler from doing
 /// something that would spill them.
@@ -55,3 +56,5 @@ struct plain_product {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_SHUFFLE_HPP
+#define NETBAKE_KERNELS_SHUFFLE_HPP
 
 /// Moving numbers between lanes. Where a function takes `lane_numbers<V>{}`, its K stands for each lane of the result.
 
@@ -50,3 +51,5 @@ NETBAKE_INLINE constexpr lane<V> lane_sum(V v) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_STACK_LIMIT_HPP
+#define NETBAKE_KERNELS_STACK_LIMIT_HPP
 
 /// The bound on the stack that batches and Jacobians take for speed alone.
 
@@ -12,3 +13,5 @@ inline constexpr size_t most_block_bytes = size_t{96} * 1024;
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_TILES_HPP
+#define NETBAKE_KERNELS_TILES_HPP
 
 /// Loops that are cut into tiles. A tile's size is a compile-time constant, so that its sums can live in registers.
 
@@ -29,3 +30,5 @@ NETBAKE_INLINE constexpr void for_each_item(F f) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

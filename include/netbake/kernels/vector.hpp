@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_VECTOR_HPP
+#define NETBAKE_KERNELS_VECTOR_HPP
 
 /// Vectors of numbers, on which every kernel is built. A vector's numbers are its lanes.
 ///
@@ -106,3 +107,5 @@ NETBAKE_INLINE constexpr V keep_in_register(V value) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

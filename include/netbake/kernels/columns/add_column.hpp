@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_COLUMNS_ADD_COLUMN_HPP
+#define NETBAKE_KERNELS_COLUMNS_ADD_COLUMN_HPP
 
 /// The innermost step of a product by columns, which training shares.
 
@@ -25,3 +26,5 @@ NETBAKE_INLINE constexpr void add_column(V (&sums)[Neurons][Vectors], Weight wei
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_COLUMNS_DENSE_HPP
+#define NETBAKE_KERNELS_COLUMNS_DENSE_HPP
 
 /// The step of a dense layer, in a pass by columns. It repeats single weights across a vector, so one product serves
 /// every order of packing, and the layer's kernel plays no part.
@@ -78,3 +79,5 @@ NETBAKE_INLINE inline auto dense(Pass pass, Layer layer, Activation activation, 
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

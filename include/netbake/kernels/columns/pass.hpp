@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_COLUMNS_PASS_HPP
+#define NETBAKE_KERNELS_COLUMNS_PASS_HPP
 
 /// The Pass by columns, in which each vector holds one value of many rows. No lane is idle, however narrow the layers,
 /// but the inputs and the outputs must be transposed. rows/pass.hpp has the contract of a Pass.
@@ -87,3 +88,5 @@ inline void run_by_columns(const Network& network, const S* x, S* y, size_t rows
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_COLUMNS_SOFTMAX_HPP
+#define NETBAKE_KERNELS_COLUMNS_SOFTMAX_HPP
 
 /// Softmax, in a pass by columns.
 
@@ -35,3 +36,5 @@ NETBAKE_INLINE inline auto softmax(Pass pass, column_view<T, Width> in, Buffer& 
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_COLUMNS_TRANSPOSE_HPP
+#define NETBAKE_KERNELS_COLUMNS_TRANSPOSE_HPP
 
 /// Turns rows into columns and back, a block of 16 bytes at a time.
 ///
@@ -135,3 +136,5 @@ NETBAKE_INLINE inline void columns_to_rows(const T* columns, size_t stride, T* r
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

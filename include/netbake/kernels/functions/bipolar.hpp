@@ -1,5 +1,6 @@
 // The bipolar sigmoid.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_BIPOLAR_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_BIPOLAR_HPP
 
 #include "scaled_tanh.hpp"
 
@@ -29,3 +30,5 @@ struct bipolar : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -16,7 +16,8 @@
 // The second part is never emitted. It is a struct in netbake::definitions that is named like the function's
 // enumerator, derives from `defaults`, and states the facts that differ from them. netbake/activation_list.hpp lists
 // the activations, and the generator's model/function_list.hpp lists the functions that only imported models use.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_DEFINITION_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_DEFINITION_HPP
 
 #include <string_view>
 
@@ -24,7 +25,7 @@
 
 /// Ties a formula's type to its name, by which a writer finds its header.
 #define NETBAKE_FORMULA(name) \
-    ::netbake::definitions::named_formula<::netbake::kernels::name> { #name }
+    netbake::definitions::named_formula<netbake::kernels::name> { #name }
 
 namespace netbake::definitions {
 
@@ -54,3 +55,5 @@ struct defaults {
 };
 
 }  // namespace netbake::definitions
+
+#endif

@@ -1,5 +1,6 @@
 // The exponential linear unit.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ELU_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ELU_HPP
 
 #include "../compare.hpp"
 #include "split_exponential.hpp"
@@ -43,3 +44,5 @@ struct elu : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // The exponential where it cannot overflow, as in a softmax. natural_exp.hpp takes any number.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_EXPONENTIAL_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_EXPONENTIAL_HPP
 
 #include "../compare.hpp"
 #include "split_exponential.hpp"
@@ -16,3 +17,5 @@ NETBAKE_INLINE constexpr V exponential(V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

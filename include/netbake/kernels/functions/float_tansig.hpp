@@ -1,5 +1,6 @@
 // The hyperbolic tangent in float, which needs no exponential. tansig.hpp has its definition.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_FLOAT_TANSIG_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_FLOAT_TANSIG_HPP
 
 #include "../clamp.hpp"
 
@@ -26,3 +27,5 @@ struct float_tansig {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

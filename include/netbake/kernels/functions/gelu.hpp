@@ -1,5 +1,6 @@
 // The Gaussian error linear unit, in its exact form.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_GELU_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_GELU_HPP
 
 #include "gelu_slope.hpp"
 #include "normal_tail.hpp"
@@ -39,3 +40,5 @@ struct gelu : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

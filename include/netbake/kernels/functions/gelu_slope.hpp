@@ -1,5 +1,6 @@
 // gelu's slope, which its exact and rough formulas share.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_GELU_SLOPE_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_GELU_SLOPE_HPP
 
 #include "normal_tail.hpp"
 
@@ -18,3 +19,5 @@ NETBAKE_INLINE constexpr V gelu_slope(V s) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

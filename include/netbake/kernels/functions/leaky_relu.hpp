@@ -1,5 +1,6 @@
 // The leaky rectified linear unit.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_LEAKY_RELU_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_LEAKY_RELU_HPP
 
 #include "../compare.hpp"
 
@@ -35,3 +36,5 @@ struct leaky_relu : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // The logistic sigmoid.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_LOGSIG_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_LOGSIG_HPP
 
 #include "../compare.hpp"
 #include "split_exponential.hpp"
@@ -42,3 +43,5 @@ struct logsig : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // A primitive of the formulas: the absolute value.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_MAGNITUDE_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_MAGNITUDE_HPP
 
 #include "../bits.hpp"
 
@@ -14,3 +15,5 @@ NETBAKE_INLINE constexpr V magnitude(V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

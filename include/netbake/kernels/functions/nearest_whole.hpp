@@ -1,5 +1,6 @@
 // A primitive of the formulas: rounding to a whole number.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_NEAREST_WHOLE_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_NEAREST_WHOLE_HPP
 
 #include "../bits.hpp"
 #include "../compare.hpp"
@@ -19,3 +20,5 @@ NETBAKE_INLINE constexpr V nearest_whole(V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The tail of the normal distribution, for gelu and erf.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_NORMAL_TAIL_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_NORMAL_TAIL_HPP
 
 #include "../compare.hpp"
 #include "magnitude.hpp"
@@ -38,3 +39,5 @@ NETBAKE_INLINE constexpr V normal_tail(V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

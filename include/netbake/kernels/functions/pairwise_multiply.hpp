@@ -1,5 +1,6 @@
 // The product of two values. definition.hpp says what a pairing provides.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_PAIRWISE_MULTIPLY_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_PAIRWISE_MULTIPLY_HPP
 
 #include "../vector.hpp"
 
@@ -15,3 +16,5 @@ struct pairwise_multiply {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // Polynomials by Horner's rule.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_POLYNOMIAL_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_POLYNOMIAL_HPP
 
 #include "../vector.hpp"
 
@@ -16,3 +17,5 @@ NETBAKE_INLINE constexpr V polynomial(V x, double highest, Coefficients... lower
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

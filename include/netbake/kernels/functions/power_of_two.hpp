@@ -1,5 +1,6 @@
 // A primitive of the formulas: the first step of an exponential.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_POWER_OF_TWO_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_POWER_OF_TWO_HPP
 
 #include "../bits.hpp"
 
@@ -32,3 +33,5 @@ NETBAKE_INLINE constexpr power_of_two<V> power_of_two_near(V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

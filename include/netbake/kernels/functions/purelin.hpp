@@ -1,5 +1,6 @@
 // The linear activation.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_PURELIN_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_PURELIN_HPP
 
 #include "../vector.hpp"
 
@@ -33,3 +34,5 @@ struct purelin : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // The rough form of bipolar. rough_ratio.hpp says what that is.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_BIPOLAR_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_BIPOLAR_HPP
 
 #include "rough_tanh.hpp"
 
@@ -19,3 +20,5 @@ struct rough_bipolar {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The rough form of elu. rough_ratio.hpp says what that is.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_ELU_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_ELU_HPP
 
 #include "../compare.hpp"
 #include "rough_ratio.hpp"
@@ -22,3 +23,5 @@ struct rough_elu {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The rough form of gelu. rough_ratio.hpp says what that is.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_GELU_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_GELU_HPP
 
 #include "gelu_slope.hpp"
 #include "rough_ratio.hpp"
@@ -23,3 +24,5 @@ struct rough_gelu {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

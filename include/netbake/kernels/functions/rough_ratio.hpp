@@ -1,6 +1,7 @@
 // The one form of all rough activations, which a tolerance may put in place of the exact ones. They are for float
 // alone, and within 0.003 of the exact ones. Each has its coefficients from a minimax fit of its absolute error.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_RATIO_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_RATIO_HPP
 
 #include "../vector.hpp"
 
@@ -25,3 +26,5 @@ NETBAKE_INLINE constexpr V rough_ratio(V x, V z, float a, float b, float c, floa
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

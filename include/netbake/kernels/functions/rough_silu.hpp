@@ -1,5 +1,6 @@
 // The rough form of silu. rough_ratio.hpp says what that is.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_SILU_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_SILU_HPP
 
 #include "rough_ratio.hpp"
 #include "silu_slope.hpp"
@@ -23,3 +24,5 @@ struct rough_silu {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The rough form of softplus. rough_ratio.hpp says what that is.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_SOFTPLUS_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_SOFTPLUS_HPP
 
 #include "logsig.hpp"
 #include "magnitude.hpp"
@@ -23,3 +24,5 @@ struct rough_softplus {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

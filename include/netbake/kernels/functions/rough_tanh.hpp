@@ -1,5 +1,6 @@
 // The rough hyperbolic tangent, for the three rough sigmoids.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_TANH_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_TANH_HPP
 
 #include "../compare.hpp"
 #include "rough_ratio.hpp"
@@ -20,3 +21,5 @@ NETBAKE_INLINE constexpr V rough_tanh(V s) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

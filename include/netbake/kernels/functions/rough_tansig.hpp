@@ -1,5 +1,6 @@
 // The rough form of tansig. rough_ratio.hpp says what that is.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_ROUGH_TANSIG_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_ROUGH_TANSIG_HPP
 
 #include "rough_tanh.hpp"
 
@@ -19,3 +20,5 @@ struct rough_tansig {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The hyperbolic tangent from the exponential, for tansig and bipolar.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SCALED_TANH_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SCALED_TANH_HPP
 
 #include "../compare.hpp"
 #include "split_exponential.hpp"
@@ -25,3 +26,5 @@ struct scaled_tanh {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

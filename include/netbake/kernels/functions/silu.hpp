@@ -1,5 +1,6 @@
 // The sigmoid linear unit, also called swish.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SILU_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SILU_HPP
 
 #include "logsig.hpp"
 #include "silu_slope.hpp"
@@ -43,3 +44,5 @@ struct silu : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // silu's slope, which its exact and rough formulas share.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SILU_SLOPE_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SILU_SLOPE_HPP
 
 #include "logsig.hpp"
 
@@ -15,3 +16,5 @@ NETBAKE_INLINE constexpr V silu_slope(V s) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The sine, which suits periodic and finely detailed targets.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SINE_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SINE_HPP
 
 #include "magnitude.hpp"
 #include "nearest_whole.hpp"
@@ -88,3 +89,5 @@ struct sine : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // Softmax takes a whole row, so it has kernels of its own. Value by value, its layer is linear.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SOFTMAX_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SOFTMAX_HPP
 
 #include <netbake/kernels/functions/definition.hpp>
 #include <netbake/kernels/functions/purelin.hpp>
@@ -16,3 +17,5 @@ struct softmax : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // Softplus, a smooth relu.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SOFTPLUS_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SOFTPLUS_HPP
 
 #include "logsig.hpp"
 #include "magnitude.hpp"
@@ -42,3 +43,5 @@ struct softplus : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

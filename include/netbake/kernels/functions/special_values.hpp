@@ -1,6 +1,7 @@
 // Primitives of the formulas: NaN and infinity. They are made from bits, because -ffast-math forbids the usual
 // spellings. The argument gives only the type.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SPECIAL_VALUES_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SPECIAL_VALUES_HPP
 
 #include "../bits.hpp"
 
@@ -24,3 +25,5 @@ inline constexpr T largest_finite = static_cast<T>(sizeof(T) == 4 ? 0x1.fffffep1
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The exponential as a ratio, for formulas that can merge its division with their own.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_SPLIT_EXPONENTIAL_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_SPLIT_EXPONENTIAL_HPP
 
 #include "power_of_two.hpp"
 
@@ -48,3 +49,5 @@ NETBAKE_INLINE constexpr exponential_parts<V> split_exponential(V x) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The hyperbolic tangent.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_TANSIG_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_TANSIG_HPP
 
 #include "scaled_tanh.hpp"
 
@@ -32,3 +33,5 @@ struct tansig : defaults {
 };
 
 }  // namespace netbake::definitions::NETBAKE_TARGET
+
+#endif

@@ -1,5 +1,6 @@
 // What the layer kernels ask about an activation. It names formulas without bringing them in.
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_TRAITS_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_TRAITS_HPP
 
 #include "../vector.hpp"
 
@@ -15,3 +16,5 @@ inline constexpr bool is_short = std::is_same_v<Activation, purelin> || std::is_
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,5 +1,6 @@
 // The series behind the logarithms: ln((1 + u) / (1 - u)) = 2 atanh(u).
-#pragma once
+#ifndef NETBAKE_KERNELS_FUNCTIONS_TWICE_ATANH_HPP
+#define NETBAKE_KERNELS_FUNCTIONS_TWICE_ATANH_HPP
 
 #include "polynomial.hpp"
 
@@ -21,3 +22,5 @@ NETBAKE_INLINE constexpr V twice_atanh(V u) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

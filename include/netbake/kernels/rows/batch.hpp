@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_BATCH_HPP
+#define NETBAKE_KERNELS_ROWS_BATCH_HPP
 
 /// Runs a batch by rows: in blocks of tall tiles, then what is left in pairs, then the last row alone.
 
@@ -41,3 +42,5 @@ inline void run_by_rows(const Network& network, const S* x, S* y, size_t rows) n
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

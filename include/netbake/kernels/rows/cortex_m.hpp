@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_CORTEX_M_HPP
+#define NETBAKE_KERNELS_ROWS_CORTEX_M_HPP
 
 /// Eight multiply-adds in assembly, for the floating-point unit of a Cortex-M4F or M7. One instruction loads all eight
 /// weights, where compilers would load them one by one.
@@ -33,3 +34,5 @@ NETBAKE_INLINE constexpr bool add_eight(Sums&, const T*, const T*) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_DENSE_HPP
+#define NETBAKE_KERNELS_ROWS_DENSE_HPP
 
 /// The step of a dense layer, in a pass by rows.
 
@@ -32,3 +33,5 @@ NETBAKE_INLINE constexpr auto dense(Pass pass, Layer layer, Activation activatio
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_EACH_HPP
+#define NETBAKE_KERNELS_ROWS_EACH_HPP
 
 /// The step that treats each value by itself: an offset, a scaling, a function, its slope, or a pairing of two rows.
 
@@ -23,3 +24,5 @@ NETBAKE_INLINE constexpr auto each(Pass pass, Formula formula, Buffer& out, In i
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_FILL_HPP
+#define NETBAKE_KERNELS_ROWS_FILL_HPP
 
 /// For steps that first survey a whole row, and then write each of its values.
 
@@ -33,3 +34,5 @@ NETBAKE_INLINE constexpr auto fill_rows(Pass pass, Buffer& out, Survey survey, V
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_GROUPED_KERNEL_HPP
+#define NETBAKE_KERNELS_ROWS_GROUPED_KERNEL_HPP
 
 /// The product for a layer with too few neurons to fill its vectors. Each neuron takes a group of neighbouring lanes,
 /// one for each of as many inputs, and the group is summed at the end.
@@ -72,3 +73,5 @@ struct grouped_kernel {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

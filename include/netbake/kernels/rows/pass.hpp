@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_PASS_HPP
+#define NETBAKE_KERNELS_ROWS_PASS_HPP
 
 /// How a network runs, and the contracts that all the kernels share.
 ///
@@ -99,3 +100,5 @@ NETBAKE_INLINE constexpr void run_row(const Network& network, const S* x, S* y) 
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

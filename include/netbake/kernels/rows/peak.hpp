@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_PEAK_HPP
+#define NETBAKE_KERNELS_ROWS_PEAK_HPP
 
 /// The largest value in a row.
 
@@ -27,3 +28,5 @@ NETBAKE_INLINE constexpr V row_peak(In in, size_t r) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

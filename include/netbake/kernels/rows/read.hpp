@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_READ_HPP
+#define NETBAKE_KERNELS_ROWS_READ_HPP
 
 /// Reading a row one vector at a time, without touching memory beyond it.
 
@@ -51,3 +52,5 @@ NETBAKE_INLINE constexpr V read_at(In in, size_t r, Index i) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

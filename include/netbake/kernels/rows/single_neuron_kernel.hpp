@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_SINGLE_NEURON_KERNEL_HPP
+#define NETBAKE_KERNELS_ROWS_SINGLE_NEURON_KERNEL_HPP
 
 /// The product for a layer of one neuron, which is the last layer of most models.
 
@@ -22,3 +23,5 @@ struct single_neuron_kernel {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_SMALL_KERNEL_HPP
+#define NETBAKE_KERNELS_ROWS_SMALL_KERNEL_HPP
 
 /// The simplest product. Each of the other kernels buys speed on some shape, and a small layer needs none of that.
 
@@ -28,3 +29,5 @@ struct small_kernel {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_SOFTMAX_HPP
+#define NETBAKE_KERNELS_ROWS_SOFTMAX_HPP
 
 /// Softmax, in a pass by rows.
 
@@ -31,3 +32,5 @@ NETBAKE_INLINE constexpr auto softmax(Pass pass, In in, Buffer& out) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_STRIP_HPP
+#define NETBAKE_KERNELS_ROWS_STRIP_HPP
 
 /// What the products of large layers share. A strip is a few vectors of every line of a layer's weights (see
 /// packing.hpp). It meets a tile of rows, and all their sums stay in registers while the lines go by. So each weight
@@ -122,3 +123,5 @@ NETBAKE_INLINE constexpr void add_lines(V (&sums)[Height][Vectors], Add add) noe
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

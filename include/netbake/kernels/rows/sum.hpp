@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_SUM_HPP
+#define NETBAKE_KERNELS_ROWS_SUM_HPP
 
 /// The sum along a row.
 
@@ -23,3 +24,5 @@ NETBAKE_INLINE constexpr auto sum_over(V first, Add add) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_TOTAL_HPP
+#define NETBAKE_KERNELS_ROWS_TOTAL_HPP
 
 /// The sum along a row, as one number.
 
@@ -16,3 +17,5 @@ NETBAKE_INLINE constexpr lane<V> total_of(Term term) noexcept {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_WIDE_KERNEL_HPP
+#define NETBAKE_KERNELS_ROWS_WIDE_KERNEL_HPP
 
 /// The product for a layer with enough neurons to fill its vectors.
 
@@ -42,3 +43,5 @@ struct wide_kernel {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

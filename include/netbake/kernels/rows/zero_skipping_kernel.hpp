@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_ROWS_ZERO_SKIPPING_KERNEL_HPP
+#define NETBAKE_KERNELS_ROWS_ZERO_SKIPPING_KERNEL_HPP
 
 /// The product for a wide layer after a ReLU, about half of whose inputs are zero. It leaves out their lines, which is
 /// exact. Only x86 can gather a vector's comparisons into bits quickly enough for that to pay.
@@ -90,3 +91,5 @@ using zero_skipping_kernel = wide_kernel;
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_TANGENTS_BLOCKS_HPP
+#define NETBAKE_KERNELS_TANGENTS_BLOCKS_HPP
 
 /// The Jacobian, by forward differentiation. A tangent is a row of derivatives by one input. After the values of one
 /// row have been computed, the tangents go through their own steps in blocks, as the rows of a pass.
@@ -76,3 +77,5 @@ NETBAKE_INLINE constexpr void write_tangents(Pass /*pass*/, unit_rows<Inputs> un
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_TANGENTS_DENSE_HPP
+#define NETBAKE_KERNELS_TANGENTS_DENSE_HPP
 
 /// The tangents of a dense layer: its product without the bias, times the slopes of its activation.
 
@@ -59,3 +60,5 @@ NETBAKE_INLINE constexpr auto dense_tangents(Pass pass, Layer layer, In in, Buff
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_TANGENTS_ROW_SUMS_HPP
+#define NETBAKE_KERNELS_TANGENTS_ROW_SUMS_HPP
 
 /// What the derivatives of softmax and of the norms need, in which every value of a row moves every other.
 
@@ -20,3 +21,5 @@ NETBAKE_INLINE constexpr auto row_sums(Pass pass, typename Pass::number factor, 
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif

@@ -1,4 +1,5 @@
-#pragma once
+#ifndef NETBAKE_KERNELS_TANGENTS_SLOPE_HPP
+#define NETBAKE_KERNELS_TANGENTS_SLOPE_HPP
 
 /// A function's slope, as a formula for `each`.
 
@@ -20,3 +21,5 @@ struct slope_of {
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
+
+#endif
