@@ -17,6 +17,7 @@
 #include "model/rows.hpp"
 #include "program/differentiate.hpp"
 #include "program/lower.hpp"
+#include "quantise/halves.hpp"
 #include "quantise/quantise.hpp"
 #include "shortcuts/trade_accuracy.hpp"
 #include "support/error.hpp"
@@ -169,7 +170,8 @@ precision default_precision_for(const model& source, std::span<const double> dat
 
 program compile_program(const model& source, const compile_options& options) {
     program code = without_tolerance(source, options);
-    return options.tolerance ? within_tolerance(source, options, std::move(code)) : code;
+    if (options.tolerance) code = within_tolerance(source, options, std::move(code));
+    return with_exact_halves(std::move(code));
 }
 
 compiled_model compile(const model& source, const compile_options& options) {
@@ -188,7 +190,7 @@ compiled_model compile(const model& source, const compile_options& options) {
 footprint footprint_of(const model& source, const compile_options& options) {
     const input_box box = input_box::of(source, options.data).value_or(input_box::made_up_for(source));
     program code = options.integers ? in_integers(source, options, box) : without_tolerance(source, options);
-    return complete(std::move(code), calls_for(source, options), options.written_in).cost;
+    return complete(with_exact_halves(std::move(code)), calls_for(source, options), options.written_in).cost;
 }
 
 }  // namespace netbake::generator

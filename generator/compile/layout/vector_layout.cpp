@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "layout/buffers.hpp"
+#include "quantise/halves.hpp"
 
 namespace netbake::generator::vector_layout {
 namespace {
@@ -39,6 +40,16 @@ std::vector<stored_array> float_arrays(const layer& dense, const float_encoding&
     const std::vector<std::string> names = array_names(dense);
     return {vector_array(names[0], type, packed(order, numbers.weights), dense.comment + describe_order(order)),
             vector_array(names[1], type, numbers.bias)};
+}
+
+/// Halves lie in the order of floats.
+std::vector<stored_array> half_arrays(const layer& dense, const half_encoding& numbers) {
+    std::vector<stored_array> arrays = float_arrays(dense, numbers.values, precision::f32);
+    stored_array& weights = arrays.front();
+    weights.type = element_type::u16;
+    weights.comment += " They are the bits of IEEE halves.";
+    for (double& weight : weights.values) weight = bits_of_half(weight / numbers.unit);
+    return arrays;
 }
 
 std::vector<stored_array> integer_arrays(const layer& dense, const dynamic_encoding& numbers) {
@@ -166,6 +177,7 @@ detail::row_kernel kernel_of(const program& code, const step& product, const lay
 std::vector<stored_array> arrays_of(const layer& dense, precision arithmetic) {
     if (const auto* const integers = std::get_if<dynamic_encoding>(&dense.encoding))
         return integer_arrays(dense, *integers);
+    if (const auto* const halves = std::get_if<half_encoding>(&dense.encoding)) return half_arrays(dense, *halves);
     return float_arrays(dense, std::get<float_encoding>(dense.encoding), arithmetic);
 }
 

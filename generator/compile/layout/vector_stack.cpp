@@ -72,6 +72,15 @@ std::size_t column_bytes(const program& code) {
     return (values + most_words(code)) * bytes_of(code.arithmetic) + peak_bytes(code);
 }
 
+/// A pass by columns widens halves a panel at a time. Compilers do not always lay one layer's panel over another's.
+std::size_t widened_bytes(const program& code) {
+    std::size_t bytes = 0;
+    for (const auto& dense : code.layers) {
+        if (std::holds_alternative<half_encoding>(dense->encoding)) bytes += dense->inputs * kernels::panel_bytes;
+    }
+    return bytes;
+}
+
 std::size_t block_by_columns(const program& code, instruction_set target) {
     const std::size_t lanes = target.vector_bytes / bytes_of(code.arithmetic);
     const std::size_t height = kernels::tall_column_vectors(target.registers) * lanes;
@@ -81,7 +90,7 @@ std::size_t block_by_columns(const program& code, instruction_set target) {
     const std::size_t converted =
         converts ? std::max(code.input_count(), code.output_count()) * target.vector_bytes : 0;
     // The last rows go through a pass by rows.
-    return rows * column_bytes(code) + converted + row_bytes(code, false);
+    return rows * column_bytes(code) + converted + widened_bytes(code) + row_bytes(code, false);
 }
 
 std::size_t block_by_rows(const program& code) {

@@ -53,10 +53,10 @@ void check_fits(const graph& network, precision number_type) {
     check_scalings(network, number_type);
 }
 
-graph checked_and_simplified(const graph& network, precision number_type) {
+graph checked_and_simplified(const graph& network, precision number_type, const layer_test& keeps_weights) {
     // A scaling that does not fit may yet be folded into a layer that does.
     check_layers(network, number_type, "");
-    graph simple = simplify(network);
+    graph simple = simplify(network, keeps_weights);
     check_layers(simple, number_type, ", with its neighbours folded in,");
     check_scalings(simple, number_type);
     return simple;

@@ -4,6 +4,7 @@
 /// is not finite or is too large.
 
 #include "model/graph.hpp"
+#include "passes/simplify.hpp"
 
 namespace netbake::generator {
 
@@ -11,6 +12,6 @@ namespace netbake::generator {
 void check_fits(const graph& network, precision number_type);
 
 /// Checks the graph both before and after `simplify`, whose folding can make a weight larger.
-graph checked_and_simplified(const graph& network, precision number_type);
+graph checked_and_simplified(const graph& network, precision number_type, const layer_test& keeps_weights = {});
 
 }  // namespace netbake::generator

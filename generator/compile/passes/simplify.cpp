@@ -34,6 +34,7 @@ struct link {
     node& second;
     std::size_t inputs;  ///< of `first`
     bool is_last;        ///< whether `second` is the graph's output
+    const layer_test& keeps_weights;
 
     /// Leaves `second` to do the work of both.
     void bypass_first() const { second.operands = first.operands; }
@@ -75,6 +76,15 @@ double offset_to_keep(const affine_op& scaling, const dense_op& layer, std::size
     return fits_in_float(centre) ? rounded_to_float(centre) : centre;
 }
 
+/// Whether a scaling stays a step of its own, to leave a layer's weights alone. Not if it would lose digits in float.
+bool stays_apart(link pair, const affine_op& scaling, const dense_op& layer, layer_shape shape) {
+    const auto is_float = [](double offset) { return fits_in_float(offset) && rounded_to_float(offset) == offset; };
+    const auto is_harmless = [](double shift) { return std::abs(shift) <= harmless_offset; };
+    const bool has_gains = std::ranges::any_of(scaling.gain, [](double gain) { return gain != 1; });
+    return pair.keeps_weights && has_gains && std::ranges::all_of(scaling.offset, is_float) &&
+           std::ranges::all_of(scaling.shift, is_harmless) && pair.keeps_weights(layer, shape);
+}
+
 /// scaling, layer -> layer, with a subtraction before it if an offset must be kept
 bool fold_scaling_forward(link pair) {
     auto* const scaling = std::get_if<affine_op>(&pair.first.op);
@@ -84,6 +94,7 @@ bool fold_scaling_forward(link pair) {
 
     const std::size_t inputs = pair.first.width;
     const std::size_t neurons = pair.second.width;
+    if (stays_apart(pair, *scaling, *layer, {inputs, neurons})) return false;
     affine_op centring = affine_op::uniform(inputs, 1, 0);
     for (std::size_t i = 0; i < inputs; ++i) {
         centring.offset[i] = offset_to_keep(*scaling, *layer, i);
@@ -105,6 +116,7 @@ bool fold_scaling_backward(link pair) {
     const auto* const scaling = std::get_if<affine_op>(&pair.second.op);
     if (layer == nullptr || scaling == nullptr || !is_linear(*layer)) return false;
     if (std::ranges::any_of(scaling->gain, is_extreme)) return false;
+    if (stays_apart(pair, *scaling, *layer, {pair.inputs, pair.first.width})) return false;
 
     layer->bias.resize(pair.first.width);
     for (std::size_t n = 0; n < pair.first.width; ++n) {
@@ -331,7 +343,7 @@ void drop_idle_steps(graph& network) {
 }
 
 /// Applies a rule wherever it fits, and returns whether it did anywhere.
-bool sweep(graph& network, rule rewrite) {
+bool sweep(graph& network, rule rewrite, const layer_test& keeps_weights) {
     const std::vector<std::size_t> readers = count_readers(network);
     bool has_changed = false;
     for (node& second : network.nodes) {
@@ -340,16 +352,16 @@ bool sweep(graph& network, rule rewrite) {
         if (first.operands.size() != 1) continue;
         const std::size_t inputs = network.nodes[first.operands[0]].width;
         const bool is_last = &second == &network.nodes.back();
-        if (rewrite({first, second, inputs, is_last})) has_changed = true;
+        if (rewrite({first, second, inputs, is_last, keeps_weights})) has_changed = true;
     }
     return has_changed;
 }
 
 /// A rule is tried only when no earlier one fits anywhere.
-graph rewritten(graph network, std::initializer_list<rule> rules) {
+graph rewritten(graph network, std::initializer_list<rule> rules, const layer_test& keeps_weights = {}) {
     do {
         drop_idle_steps(network);
-    } while (std::ranges::any_of(rules, [&](rule each) { return sweep(network, each); }));
+    } while (std::ranges::any_of(rules, [&](rule each) { return sweep(network, each, keeps_weights); }));
     return network;
 }
 
@@ -360,10 +372,12 @@ graph into_layers(graph network) {
                                           fold_pick_backward, merge_picks, fold_pick_forward, fold_inner_scaling});
 }
 
-graph simplify(graph network) {
-    return rewritten(std::move(network), {fold_scaling_backward, merge_scalings, fuse_activation, fold_pick_backward,
-                                          merge_picks, fold_pick_forward, pick_before_scaling, fold_scaling_forward,
-                                          drop_idle_neurons, merge_linear_layer});
+graph simplify(graph network, const layer_test& keeps_weights) {
+    return rewritten(
+        std::move(network),
+        {fold_scaling_backward, merge_scalings, fuse_activation, fold_pick_backward, merge_picks, fold_pick_forward,
+         pick_before_scaling, fold_scaling_forward, drop_idle_neurons, merge_linear_layer},
+        keeps_weights);
 }
 
 }  // namespace netbake::generator

@@ -1,6 +1,6 @@
 #pragma once
 
-/// The numbers that a program holds: its layers' weights in one of three encodings, and plain arrays.
+/// The numbers that a program holds: its layers' weights in one of four encodings, and plain arrays.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace netbake::generator {
 
-enum class element_type { f32, f64, i8, i16, i32, u32 };
+enum class element_type { f32, f64, i8, i16, u16, i32, u32 };
 
 constexpr element_type element_of(precision number_type) {
     return number_type == precision::f32 ? element_type::f32 : element_type::f64;
@@ -26,7 +26,8 @@ constexpr element_type element_of(integer_width width) {
 constexpr std::size_t bytes_of(element_type type) {
     switch (type) {
     case element_type::i8: return 1;
-    case element_type::i16: return 2;
+    case element_type::i16:
+    case element_type::u16: return 2;
     case element_type::f64: return 8;
     default: return 4;
     }
@@ -47,6 +48,13 @@ struct stored_array {
 struct float_encoding {
     std::vector<double> weights;
     std::vector<double> bias;  ///< zeros in a bias-free layer
+};
+
+/// Weights that are stored as IEEE halves, inside a program that computes in float. Each is `unit` times a half that is
+/// zero or normal. quantise/halves.hpp makes them.
+struct half_encoding {
+    float_encoding values;  ///< what the stored numbers stand for
+    double unit = 1;        ///< a power of two
 };
 
 /// Integer products inside a float program. Each row of inputs is scaled to its own peak, so none is ever clamped:
@@ -77,7 +85,13 @@ struct layer {
     std::string comment;  ///< "Layer 1: 3 inputs to 10 neurons, tansig."
     std::size_t inputs = 0;
     std::size_t neurons = 0;
-    std::variant<float_encoding, dynamic_encoding, fixed_encoding> encoding;
+    std::variant<float_encoding, half_encoding, dynamic_encoding, fixed_encoding> encoding;
+
+    /// Its numbers if its products are in floating point, and otherwise null.
+    const float_encoding* floats() const {
+        const auto* const halves = std::get_if<half_encoding>(&encoding);
+        return halves != nullptr ? &halves->values : std::get_if<float_encoding>(&encoding);
+    }
 };
 
 /// Places in a program's `layers` and `arrays`.

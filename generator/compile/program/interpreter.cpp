@@ -87,7 +87,7 @@ private:
 
     rows multiply(const layer& dense, bool adds_bias, bool has_bounded_inputs) {
         const rows x = rounded(operand());
-        if (const auto* const floats = std::get_if<float_encoding>(&dense.encoding)) {
+        if (const float_encoding* const floats = dense.floats()) {
             const std::span<const double> bias = adds_bias ? std::span(floats->bias) : std::span<const double>{};
             return rounded(dense_product(floats->weights, bias, dense.inputs, x));
         }

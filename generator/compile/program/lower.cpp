@@ -6,6 +6,7 @@
 
 #include "model/names.hpp"
 #include "passes/checked.hpp"
+#include "quantise/halves.hpp"
 #include "support/text.hpp"
 
 namespace netbake::generator {
@@ -104,10 +105,20 @@ private:
     std::map<std::string, std::size_t> name_counts_;
 };
 
+/// Finds the layers that will be stored as halves for nothing, unless a scaling is folded into them.
+layer_test finds_exact_halves(const graph& network, precision number_type, code_style style) {
+    if (style != code_style::vector || number_type != precision::f32) return {};
+    std::size_t network_weights = 0;
+    for (const layer_shape shape : dense_shapes(network)) network_weights += shape.weight_count();
+    return [network_weights](const dense_op& layer, layer_shape shape) {
+        return gains_from_halves(shape, network_weights) && are_exact_in_halves(layer.weights);
+    };
+}
+
 }  // namespace
 
 program lower(const graph& network, precision number_type, code_style style) {
-    const graph simple = checked_and_simplified(network, number_type);
+    const graph simple = checked_and_simplified(network, number_type, finds_exact_halves(network, number_type, style));
     return lowering(simple, number_type, style).run();
 }
 

@@ -86,6 +86,7 @@ private:
         holes_ = {
             {"avx512_features", fmt::to_string(fmt::join(printed.avx512_features, ","))},
             {"has_avx512", fmt::format("BAKED_HAS(\"{}\")", fmt::join(printed.avx512_features, "\") && BAKED_HAS(\""))},
+            {"and_has_f16c", printed.needs_f16c ? " && BAKED_HAS(BAKED_F16C)" : ""},
             {"prologue", std::move(printed.prologue)},
             {"kernels", std::move(printed.definitions)},
             {"epilogue", std::move(printed.epilogue)}};

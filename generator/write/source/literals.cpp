@@ -17,6 +17,7 @@ std::string element_literal(double value, element_type type) {
     switch (type) {
     case element_type::f32: return number_literal(value, precision::f32);
     case element_type::f64: return number_literal(value, precision::f64);
+    case element_type::u16: return fmt::format("{:#x}", static_cast<std::uint16_t>(value));
     case element_type::u32: return fmt::format("{:#x}U", static_cast<std::uint32_t>(value));
     default: return fmt::to_string(std::llround(value));
     }
@@ -57,6 +58,7 @@ std::string_view type_name(element_type type) {
     case element_type::f64: return "double";
     case element_type::i8: return "int8_t";
     case element_type::i16: return "int16_t";
+    case element_type::u16: return "uint16_t";
     case element_type::i32: return "int32_t";
     case element_type::u32: break;
     }

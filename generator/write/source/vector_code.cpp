@@ -198,6 +198,12 @@ private:
         std::vector<std::string> arrays;
         for (const std::string& array : vector_layout::array_names(dense))
             arrays.push_back(fmt::format("in_memory<64>({})", array));
+        if (const auto* const halves = std::get_if<half_encoding>(&dense.encoding)) {
+            need(where_.by_columns ? "half/columns" : "half/layer");
+            type = fmt::format("half_layer<{}, {}, {}>", kernel, order.inputs, order.neurons);
+            arrays[0] = fmt::format("{{{}}}", arrays[0]);
+            arrays.push_back(number_literal(halves->unit, precision::f32));
+        }
         if (terms > 1) {
             need("integer/layer");
             if (where_.by_columns) need("integer/columns");
@@ -374,7 +380,8 @@ vector_code print_vector_code(const compiled_model& compiled) {
     std::vector<std::string_view> features{"avx512vl", "avx512bw", "avx512dq"};
     // Integer products gain little from AVX-512 without VNNI, so there the AVX2 copy runs.
     if (kernels.has("integer/product.hpp")) features.emplace_back("avx512vnni");
-    return {kernels.prologue(), kernels.declarations() + programs, kernels.epilogue(), features};
+    return {kernels.prologue(), kernels.declarations() + programs, kernels.epilogue(), features,
+            kernels.has("half/widen.hpp")};
 }
 
 }  // namespace netbake::generator

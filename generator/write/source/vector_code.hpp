@@ -29,6 +29,9 @@ struct vector_code {
 
     /// What a processor must have to run the header's copy of the definitions for AVX-512.
     std::vector<std::string_view> avx512_features;
+
+    /// Whether the copy for AVX2 widens halves. That takes F16C, whose name the definitions give as BAKED_F16C.
+    bool needs_f16c = false;
 };
 
 vector_code print_vector_code(const compiled_model& compiled);

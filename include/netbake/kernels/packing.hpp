@@ -68,7 +68,7 @@ struct packing {
 };
 
 template <class Layer>
-inline constexpr packing packing_of{Layer::inputs, Layer::neurons, Layer::group, sizeof(*Layer::weights)};
+inline constexpr packing packing_of{Layer::inputs, Layer::neurons, Layer::group, sizeof(*Layer::bias)};
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels

@@ -27,8 +27,8 @@ NETBAKE_INLINE inline bool add_eight(float (&sums)[8], const float* weights, con
 #endif
 
 /// Any other processor, type or number of sums is left to the compiler.
-template <size_t Group, class Sums, class T>
-NETBAKE_INLINE constexpr bool add_eight(Sums&, const T*, const T*) noexcept {
+template <size_t Group, class Sums, class Weights, class T>
+NETBAKE_INLINE constexpr bool add_eight(Sums&, Weights, const T*) noexcept {
     return false;
 }
 

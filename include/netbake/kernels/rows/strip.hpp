@@ -14,14 +14,14 @@ namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
 /// Vectors vectors of each line. From vector LastPanel on, they lie in a panel whose lines are LastStep apart.
-template <class V, size_t Vectors, size_t Lines, size_t LastPanel, size_t LastStep>
+template <class V, size_t Vectors, size_t Lines, size_t LastPanel, size_t LastStep, class Pointer>
 struct weight_strip {
     using vector = V;
     static constexpr size_t vectors = Vectors;
-    const lane<V>* data;
+    Pointer data;
 
     /// Vector c of a line.
-    NETBAKE_INLINE constexpr const lane<V>* at(size_t line, size_t c) const noexcept {
+    NETBAKE_INLINE constexpr Pointer at(size_t line, size_t c) const noexcept {
         constexpr size_t panel_width = panel_bytes / sizeof(lane<V>);
         constexpr size_t in_panel = panel_bytes / sizeof(V);
         const size_t start = c / in_panel * panel_width * Lines + c % in_panel * lanes_in<V>;
@@ -37,7 +37,7 @@ inline constexpr size_t lone_row_slack = 4;
 /// Calls f(strip, position) on strips that cover a layer's lines, for tiles of up to Height rows.
 template <size_t MostLanes, size_t Height, class Layer, class F>
 NETBAKE_INLINE constexpr void for_each_strip(Layer layer, F f) noexcept {
-    using T = std::decay_t<decltype(*layer.weights)>;
+    using T = std::decay_t<decltype(*layer.bias)>;
     constexpr size_t lanes = smaller(MostLanes, packing_of<Layer>.vector_bytes() / sizeof(T));
     constexpr size_t line_vectors = divide_up(packing_of<Layer>.line_width(), lanes);
     constexpr size_t panel_vectors = packing_of<Layer>.panel_width() / lanes;
@@ -57,7 +57,8 @@ NETBAKE_INLINE constexpr void for_each_strip(Layer layer, F f) noexcept {
             constexpr size_t last_panel = (size - 1) / panel_vectors * panel_vectors;
             constexpr size_t last_step = packing_of<Layer>.step(size == slab_vectors ? 0 : (line_vectors - 1) * lanes);
             for_each_tile<size, vectors, slack>([&](auto count, size_t c) NETBAKE_INLINE {
-                using Strip = weight_strip<vec<T, lanes>, decltype(count)::value, lines, last_panel, last_step>;
+                using Strip = weight_strip<vec<T, lanes>, decltype(count)::value, lines, last_panel, last_step,
+                                           decltype(layer.weights)>;
                 f(Strip{layer.weights + (first * lines + c) * lanes}, (first + c) * lanes);
             });
         });
@@ -90,7 +91,7 @@ NETBAKE_INLINE constexpr void add_line(V (&sums)[Height][Vectors], Strip strip, 
 /// The same without vectors, for one row. Sum c takes input c % Group, and only the first Count inputs exist.
 template <class Product, size_t Group, size_t Count, class T, size_t Sums, class Strip>
 NETBAKE_INLINE constexpr void add_scalar_line(T (&sums)[Sums], Strip strip, size_t line, const T* x) noexcept {
-    const T* const weights = strip.at(line, 0);
+    const auto weights = strip.at(line, 0);
     if (Count == Group && !is_constant_evaluated() && add_eight<Group>(sums, weights, x)) return;
     NETBAKE_UNROLL
     for (size_t c = 0; c < Sums; ++c) {

@@ -1,0 +1,45 @@
+#pragma once
+
+/// A dense layer whose weights are stored as halves, so that a call waits for half as many lines of the cache. They lie
+/// in the order of floats, and the kernels for floats multiply by them: only the load differs. Sums stay in float.
+
+#include "../packing.hpp"
+#include "widen.hpp"
+
+namespace netbake::kernels {
+inline namespace NETBAKE_TARGET {
+
+/// Runs a Kernel on the halves as they are, and then scales its sums.
+template <class Kernel>
+struct half_kernel {
+    template <class Pass, class Layer, class In, class Start, class Finish>
+    NETBAKE_INLINE static constexpr void multiply(Pass pass, Layer layer, In in, Start start, Finish finish) noexcept {
+        const auto from_zero = [&](auto zeros, size_t) NETBAKE_INLINE { return zeros; };
+        Kernel::multiply(pass, layer, in, from_zero, [&](auto sum, size_t r, size_t n) NETBAKE_INLINE {
+            finish(sum * layer.unit + start(decltype(sum){}, n), r, n);
+        });
+    }
+};
+
+/// A Layer in which each weight is a half times `unit`.
+template <class Kernel, size_t Inputs, size_t Neurons>
+struct half_layer {
+    using kernel = half_kernel<Kernel>;
+    static constexpr size_t inputs = Inputs;
+    static constexpr size_t neurons = Neurons;
+    static constexpr size_t group = 1;
+    half_pointer weights;
+    const float* bias;
+    float unit;
+};
+
+/// For tangents: the weights from one input to a vector of neurons.
+template <class V, class Kernel, size_t Inputs, size_t Neurons>
+NETBAKE_INLINE constexpr V weights_from(half_layer<Kernel, Inputs, Neurons> layer, size_t input,
+                                        size_t neuron) noexcept {
+    constexpr packing order = packing_of<decltype(layer)>;
+    return load<V>(layer.weights + order.index(neuron, input)) * layer.unit;
+}
+
+}  // namespace NETBAKE_TARGET
+}  // namespace netbake::kernels

@@ -1,0 +1,121 @@
+// Weights that are stored as halves: which layers get them, how they round, and that every kernel reads them right.
+
+#include "quantise/halves.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <variant>
+#include <vector>
+
+#include <doctest/doctest.h>
+#include <netbake/kernels/half/widen.hpp>
+
+#include "compile.hpp"
+#include "support/model_program.hpp"
+#include "support/random_graph.hpp"
+#include "support/reference.hpp"
+
+using namespace netbake::generator;
+using namespace netbake::testing;
+using enum netbake::activation;
+
+namespace {
+
+/// The network as a float16 file would have it, with a zero and the least subnormal half in each layer.
+model in_float16(graph network) {
+    for (node& each : network.nodes) {
+        auto* const layer = std::get_if<dense_op>(&each.op);
+        if (layer == nullptr) continue;
+        for (double& weight : layer->weights) weight = std::ldexp(std::rint(std::ldexp(weight, 9)), -9);
+        layer->weights[1] = 0;
+        layer->weights[2] = -0x1p-24;
+    }
+    return with_unit_ranges(network);
+}
+
+auto count_half_layers(const program& code) {
+    return std::ranges::count_if(
+        code.layers, [](const auto& dense) { return std::holds_alternative<half_encoding>(dense->encoding); });
+}
+
+graph wide_network(const graph& start) { return with_random_layers(start, {{170, relu}, {72, tansig}, {3}}); }
+
+}  // namespace
+
+TEST_CASE("every normal half is stored and read back as itself") {
+    std::size_t wrong = 0;
+    for (int exponent = -14; exponent <= 15; ++exponent) {
+        for (int significand = 1024; significand < 2048; ++significand) {
+            for (const int sign : {1, -1}) {
+                const double half = std::ldexp(sign * significand, exponent - 10);
+                const std::uint16_t bits = bits_of_half(half);
+                if (netbake::kernels::half_pointer{&bits}[0] != half) ++wrong;
+            }
+        }
+    }
+    CHECK(wrong == 0);
+    CHECK(bits_of_half(1) == 0x3C00);
+    CHECK(bits_of_half(-65504) == 0xFBFF);
+}
+
+TEST_CASE("weights of any size round to eleven bits") {
+    for (const double size : {1e-20, 1.0, 65520.0, 1e30}) {
+        std::vector<double> weights = random_values(500, 1, size);
+        weights.push_back(size);
+        const half_encoding halves = encode_in_halves({weights, {}});
+        CHECK(are_exact_in_halves(halves.values.weights));
+        CHECK_FALSE(are_exact_in_halves(weights));
+        for (std::size_t k = 0; k < weights.size(); ++k) {
+            CHECK(std::abs(halves.values.weights[k] - weights[k]) <= std::abs(weights[k]) * 0x1p-11);
+            CHECK(std::abs(halves.values.weights[k] / halves.unit) <= 65504);
+        }
+    }
+}
+
+TEST_CASE("only the large layers of a large float16 network get halves, and only in vector code in float") {
+    const model source = in_float16(wide_network(graph(20)));
+    CHECK(count_half_layers(compile_program(source, {})) == 2);
+    CHECK(count_half_layers(compile_program(source, {.written_in = language::c})) == 0);
+    CHECK(count_half_layers(compile_program(source, {.number_type = precision::f64})) == 0);
+    CHECK(count_half_layers(compile_program(in_float16(with_random_layers(graph(40), {{40, relu}, {3}})), {})) == 0);
+
+    const model in_float32 = with_unit_ranges(wide_network(graph(20)));
+    CHECK(count_half_layers(compile_program(in_float32, {})) == 0);
+    const std::size_t stored_weights = 20 * 176 + 170 * 80;
+    CHECK(footprint_of(in_float32, {}).weight_bytes - footprint_of(source, {}).weight_bytes == 2 * stored_weights);
+}
+
+TEST_CASE("a scaling is not folded into a layer of halves") {
+    graph scaled(20);
+    scaled.append(affine_op{random_values(20, 1), random_values(20, 2), std::vector(20, 0.0)}, 20);
+    CHECK(count_half_layers(compile_program(in_float16(wide_network(scaled)), {})) == 2);
+}
+
+TEST_CASE("halves are right in calls, in batches by rows and by columns, and in the Jacobian") {
+    const model by_rows = in_float16(wide_network(graph(20)));
+    const model by_columns = in_float16(with_random_layers(graph(9), {{113, tansig}, {113, tansig}, {2}}));
+    REQUIRE(compile(by_columns, {}).predict.batches_by_columns);
+    REQUIRE(count_half_layers(compile_program(by_columns, {})) == 1);
+    model_program headers(language::cpp);
+    for (const model& source : {by_rows, by_columns}) headers.add(source, {}, random_rows(source, 87, 1));
+
+    const std::vector<toolchain> toolchains{
+        {"clang++-19", "-O2"},
+        {"g++", "-O2 -mavx2 -mfma -DNETBAKE_NO_DISPATCH", "qemu-x86_64 -cpu Haswell"},
+        {"g++", "-O1 -ffast-math -DNETBAKE_NO_DISPATCH"},
+        {"g++", "-O0 -DNETBAKE_NO_SIMD"},
+        {"aarch64-linux-gnu-g++", "-O1 -static", "qemu-aarch64"}};
+    for (const toolchain& tools : toolchains) {
+        INFO(tools.compiler, " ", tools.flags);
+        for (const model_program::entry& each : headers.run(tools)) {
+            const graph& network = each.source.network;
+            const std::vector<double> expected = reference_outputs(network, each.rows);
+            const std::vector<double> slopes =
+                reference_slopes(network, std::span(each.rows).first(network.input_count()));
+            CHECK(each.passes_self_test);
+            CHECK(largest_difference(each.outputs, expected) < 5e-6);
+            CHECK(largest_difference(each.batch_outputs, expected) < 5e-6);
+            CHECK(largest_difference(std::span(each.jacobians).first(slopes.size()), slopes) < 2e-5);
+        }
+    }
+}
