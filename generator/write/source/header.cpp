@@ -83,13 +83,10 @@ private:
 
     void add_vector_code() {
         vector_code printed = print_vector_code(compiled_);
-        holes_ = {
-            {"avx512_features", fmt::to_string(fmt::join(printed.avx512_features, ","))},
-            {"has_avx512", fmt::format("BAKED_HAS(\"{}\")", fmt::join(printed.avx512_features, "\") && BAKED_HAS(\""))},
-            {"and_has_f16c", printed.needs_f16c ? " && BAKED_HAS(BAKED_F16C)" : ""},
-            {"prologue", std::move(printed.prologue)},
-            {"kernels", std::move(printed.definitions)},
-            {"epilogue", std::move(printed.epilogue)}};
+        holes_ = {{"prologue", std::move(printed.prologue)},
+                  {"kernels", std::move(printed.definitions)},
+                  {"dispatch", std::move(printed.dispatch)},
+                  {"epilogue", std::move(printed.epilogue)}};
         add_predict("    BAKED_ON_WIDEST(run_one(x, y));\n");
         if (compiled_.calls.batch) add_call("predict_batch", "    BAKED_ON_WIDEST(run_batch(x, y, rows));\n");
         if (compiled_.jacobian) add_call("jacobian", "    BAKED_ON_WIDEST(run_jacobian(x, y, dy_dx));\n");

@@ -25,23 +25,50 @@ std::vector<std::string_view> lines_of(std::string_view text) {
     return lines;
 }
 
-/// An emitted header undefines its macros at its end, so they must not be the library's own. Only the one that the user
-/// defines keeps its name.
-std::string with_own_macros(std::string_view text) {
-    constexpr std::string_view prefix = "NETBAKE_";
-    std::string renamed;
-    for (std::size_t at = text.find(prefix); at != text.npos; at = text.find(prefix)) {
-        renamed += text.substr(0, at);
-        renamed += text.substr(at).starts_with("NETBAKE_NO_SIMD") ? prefix : "BAKED_";
-        text.remove_prefix(at + prefix.size());
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t at = text.find(from); at != text.npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
     }
-    return renamed.append(text);
+    return result.append(text);
 }
 
-/// The macros, without the file's opening comment.
-std::string target_macros() {
-    const std::string_view text = text_of(target_header);
-    return with_own_macros(text.substr(text.find("\n// ") + 1));
+/// An emitted header undefines its macros at its end, so they must not be the library's own. Only those that the user
+/// defines keep their names.
+std::string with_own_macros(std::string_view text) {
+    return replaced(replaced(text, "NETBAKE_", "BAKED_"), "BAKED_NO_", "NETBAKE_NO_");
+}
+
+/// A header that has only macros, without its opening comment and its notes to the formatter.
+std::string macros_of(std::string_view header) {
+    const std::string_view text = text_of(header);
+    const std::string macros = with_own_macros(text.substr(text.find("\n// ") + 1));
+    return replaced(replaced(macros, "// clang-format off\n", ""), "// clang-format on\n", "");
+}
+
+/// Takes out each formula's member `slope`, with the lines between it and the end of the member before.
+std::string without_slopes(std::string text) {
+    constexpr std::string_view slope = " V slope(";
+    constexpr std::string_view member_end = "\n    }\n";
+    for (std::size_t at = text.find(slope); at != text.npos; at = text.find(slope)) {
+        const std::size_t end_before = text.rfind(member_end, at);
+        text.erase(end_before, text.find(member_end, at) - end_before);
+    }
+    return text;
+}
+
+/// The name of the inlined function that a paragraph defines, if it holds nothing else. Otherwise an empty name.
+std::string_view lone_function_in(std::string_view paragraph) {
+    const std::vector<std::string_view> lines = lines_of(paragraph);
+    const auto is_preamble = [](std::string_view line) {
+        return line.starts_with("//") || line.starts_with("template");
+    };
+    const auto heading = std::ranges::find_if_not(lines, is_preamble);
+    if (heading == lines.end() || !heading->starts_with("BAKED_INLINE ")) return {};
+    if (std::ranges::find(lines, "}") != lines.end() - 1) return {};
+    const std::string_view up_to_name = heading->substr(0, heading->find('('));
+    return up_to_name.substr(up_to_name.rfind(' ') + 1);
 }
 
 }  // namespace
@@ -69,12 +96,34 @@ void kernel_text::add(const std::string& header) {
 }
 
 std::string kernel_text::prologue() const {
-    return fmt::format("{}\n\n{}", fmt::join(standard_includes_, "\n"), target_macros());
+    return fmt::format("{}\n\n{}", fmt::join(standard_includes_, "\n"), macros_of(target_header));
+}
+
+std::string kernel_text::followed_by(std::string_view code) const {
+    const std::string kernels = has("tangents/slope.hpp") ? declarations_ : without_slopes(declarations_);
+    const std::string whole = kernels + std::string(code);
+    std::string reached;
+    for (const auto piece : std::views::split(std::string_view(kernels), std::string_view("\n\n"))) {
+        const std::string_view paragraph(piece.begin(), piece.end());
+        const std::string_view name = lone_function_in(paragraph);
+        const bool is_unused = !name.empty() && whole.find(name) == whole.rfind(name);
+        if (!paragraph.empty() && !is_unused) reached.append(paragraph).append("\n\n");
+    }
+    return reached.append(code);
+}
+
+std::string kernel_text::dispatch() const {
+    // Integer products gain little from AVX-512 without VNNI, so there the AVX2 copy runs.
+    const std::string_view feature = has("integer/product.hpp") ? R"("avx512vnni")" : R"("avx512f")";
+    std::string text = replaced(macros_of("dispatch.hpp"), "BAKED_AVX512_FEATURE", feature);
+    // The AVX2 copy widens halves with F16C.
+    if (has("half/widen.hpp")) text = replaced(text, " ? for_avx2::", " && BAKED_HAS(BAKED_F16C) ? for_avx2::");
+    return replaced(text, "BAKED_COPIED_FILE", "__FILE_NAME__");
 }
 
 std::string kernel_text::epilogue() const {
     constexpr std::string_view define = "#define ";
-    const std::string macros = target_macros() + declarations_;
+    const std::string macros = macros_of(target_header) + declarations_ + dispatch();
     std::set<std::string_view> names;
     for (const std::string_view line : lines_of(macros)) {
         if (line.starts_with(define))

@@ -20,8 +20,12 @@ public:
     /// The standard headers that the kernels need, and the macros that pick the instruction set.
     std::string prologue() const;
 
-    /// What the headers have between their namespace lines, each after those that it includes.
-    const std::string& declarations() const { return declarations_; }
+    /// What the headers have between their namespace lines, each after those that it includes, and then the code that
+    /// uses them. Slopes and functions that nothing calls are left out.
+    std::string followed_by(std::string_view code) const;
+
+    /// The macros that have the header include itself for each wider instruction set, and choose one at run time.
+    std::string dispatch() const;
 
     /// Undefines every macro.
     std::string epilogue() const;

@@ -377,11 +377,7 @@ vector_code print_vector_code(const compiled_model& compiled) {
     kernels.add("rows/pass.hpp");
     std::string programs = network_text(compiled.predict, compiled.calls.batch, kernels);
     if (compiled.jacobian) programs += jacobian_text(*compiled.jacobian, kernels);
-    std::vector<std::string_view> features{"avx512vl", "avx512bw", "avx512dq"};
-    // Integer products gain little from AVX-512 without VNNI, so there the AVX2 copy runs.
-    if (kernels.has("integer/product.hpp")) features.emplace_back("avx512vnni");
-    return {kernels.prologue(), kernels.declarations() + programs, kernels.epilogue(), features,
-            kernels.has("half/widen.hpp")};
+    return {kernels.prologue(), kernels.followed_by(programs), kernels.dispatch(), kernels.epilogue()};
 }
 
 }  // namespace netbake::generator

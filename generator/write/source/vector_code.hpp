@@ -3,8 +3,6 @@
 /// Prints a program as calls on the library's vector kernels.
 
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "compile.hpp"
 
@@ -24,14 +22,12 @@ struct vector_code {
     ///     inline void run_jacobian(const scalar* x, scalar* y, scalar* dy_dx) noexcept;
     std::string definitions;
 
+    /// Between the definitions and the calls: it compiles the definitions again for wider vectors, and defines
+    /// BAKED_ON_WIDEST, by which a call chooses among them.
+    std::string dispatch;
+
     /// After the model's namespace: it undefines the macros.
     std::string epilogue;
-
-    /// What a processor must have to run the header's copy of the definitions for AVX-512.
-    std::vector<std::string_view> avx512_features;
-
-    /// Whether the copy for AVX2 widens halves. That takes F16C, whose name the definitions give as BAKED_F16C.
-    bool needs_f16c = false;
 };
 
 vector_code print_vector_code(const compiled_model& compiled);

@@ -7,12 +7,10 @@
 ///
 /// The compiler's run-time library asks the processor once, as each program or shared library starts. An earlier call
 /// sees no features, and runs the flags' own code. That code is kept out of line, so that its stack does not add to a
-/// wider copy's. Windows is left out: MinGW's GCC does not align the stack for AVX, and clang-cl does not link the
-/// run-time library unasked. target.hpp says what a kernel must do to be copied.
+/// wider copy's. target.hpp says which builds dispatch, and what a kernel must do to be copied.
 
-// On x86-64 the kernels are compiled again for AVX2 and AVX-512, and each call runs the widest that the processor has.
-#if defined(__x86_64__) && NETBAKE_VECTOR_BYTES && NETBAKE_VECTOR_BYTES < 64 && !defined(NETBAKE_NO_DISPATCH) && \
-    defined(__OPTIMIZE__) && __STDC_HOSTED__ && !defined(_WIN32) && defined(__FILE_NAME__) && __INCLUDE_LEVEL__ > 0
+// The kernels are compiled again for AVX2 and AVX-512, and each call runs the widest copy that the processor can.
+#ifdef NETBAKE_DISPATCHES
 // clang-format off
 #define NETBAKE_WIDER_COPY(pragma) _Pragma(#pragma)
 #if defined(__clang__)
@@ -22,13 +20,6 @@
 #define NETBAKE_BEGIN(set) _Pragma("GCC push_options") NETBAKE_WIDER_COPY(GCC target(set))
 #define NETBAKE_END _Pragma("GCC pop_options")
 #endif
-#undef NETBAKE_COPY
-#undef NETBAKE_VECTOR_BYTES
-#define NETBAKE_COPY for_avx512
-#define NETBAKE_VECTOR_BYTES 64
-NETBAKE_BEGIN("avx2,fma,avx512vl,avx512bw,avx512dq," NETBAKE_AVX512_FEATURE)
-#include NETBAKE_COPIED_FILE
-NETBAKE_END
 #if defined(__AVX2__) && defined(__FMA__)
 #define NETBAKE_ON_AVX2_OR(call)
 #else
@@ -41,6 +32,13 @@ NETBAKE_BEGIN("avx2,fma")
 #include NETBAKE_COPIED_FILE
 NETBAKE_END
 #endif
+#undef NETBAKE_COPY
+#undef NETBAKE_VECTOR_BYTES
+#define NETBAKE_COPY for_avx512
+#define NETBAKE_VECTOR_BYTES 64
+NETBAKE_BEGIN("avx2,fma,avx512vl,avx512bw,avx512dq," NETBAKE_AVX512_FEATURE)
+#include NETBAKE_COPIED_FILE
+NETBAKE_END
 #define NETBAKE_HAS(feature) (!__builtin_is_constant_evaluated() && __builtin_cpu_supports(feature))
 #define NETBAKE_ON_WIDEST(call) (NETBAKE_HAS("avx512vl") && NETBAKE_HAS("avx512bw") && NETBAKE_HAS("avx512dq") && \
     NETBAKE_HAS(NETBAKE_AVX512_FEATURE) ? for_avx512::call : \

@@ -12,8 +12,10 @@ template <size_t Alignment = 1, class T>
 NETBAKE_INLINE constexpr const T* in_memory(const T* array) noexcept {
     if (is_constant_evaluated()) return array;
 #if defined(__GNUC__) || defined(__clang__)
-    [&]() NETBAKE_INLINE { __asm__("" : "+r"(array)); }();
-    return static_cast<const T*>(__builtin_assume_aligned(array, Alignment));
+    return [](const T* address) NETBAKE_INLINE {
+        __asm__("" : "+r"(address));
+        return static_cast<const T*>(__builtin_assume_aligned(address, Alignment));
+    }(array);
 #else
     return [](const T* volatile hidden) { return hidden; }(array);
 #endif

@@ -77,13 +77,13 @@ constexpr size_t column_tiles_in_block(size_t row_bytes, size_t height) noexcept
 /// Runs blocks of tall tiles, then tiles of one vector, then the last rows one at a time.
 template <class Network, class S, class T = typename Network::number>
 inline void run_by_columns(const Network& network, const S* x, S* y, size_t rows) noexcept {
-    if constexpr (native_lanes<T> > 1) {
+    if constexpr (has_tall_tiles) {
         constexpr size_t vectors = tall_column_vectors(register_count);
         constexpr size_t tiles = column_tiles_in_block(Network::row_bytes, vectors * native_lanes<T>);
         run_tiles<column_pass<T, vectors, tiles>>(network, x, y, rows);
-        run_tiles<column_pass<T, 1>>(network, x, y, rows);
     }
-    run_tiles<row_pass<T>>(network, x, y, rows);
+    if constexpr (has_short_tiles) run_tiles<column_pass<T, 1>>(network, x, y, rows);
+    run_each_row(network, x, y, rows);
 }
 
 }  // namespace NETBAKE_TARGET

@@ -93,7 +93,7 @@ NETBAKE_INLINE constexpr void write_outputs(Pass pass, In in, T* y) noexcept {
 }
 
 template <class Network, class S, class T = typename Network::number>
-NETBAKE_INLINE constexpr void run_row(const Network& network, const S* x, S* y) noexcept {
+constexpr void run_row(Network network, const S* x, S* y) noexcept {
     if (is_constant_evaluated()) return network(row_pass<T, 1, 1, 1, true>{}, x, y);
     network(row_pass<T>{}, x, y);
 }
