@@ -48,4 +48,4 @@ add_dependencies(onnx_tests netbake)
 
 # Their time goes to compiling emitted code or the library, so a second build of netbake would teach nothing new.
 set_tests_properties(emitted/properties emitted/outputs emitted/self_test emitted/kernels emitted/stack
-    emitted/dispatch firmware/footprints library/compilers PROPERTIES LABELS external)
+    emitted/dispatch firmware/footprints library/compilers library/dispatch PROPERTIES LABELS external)

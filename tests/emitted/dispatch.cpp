@@ -22,7 +22,9 @@ namespace {
 
 /// Its argument names the copy of the kernels that must run. The copies round differently, which tells them apart.
 constexpr std::string_view dispatching_program = R"(
+#include <atomic>
 #include <string>
+#include <thread>
 #include "cheap.hpp"
 #include "exact.hpp"
 #include "exact.hpp"
@@ -47,10 +49,40 @@ bool predict_rounds_as(void (*copy)(const float*, float*)) {
 
 int main(int, char** arguments) {
     const std::string widest = arguments[1];
-    if (!before_main.is_right || !exact::self_test() || !cheap::self_test()) return 1;
+    std::atomic<bool> is_right = before_main.is_right;
+    std::thread threads[8];
+    for (std::thread& each : threads) {
+        each = std::thread([&] { if (!exact::self_test() || !cheap::self_test()) is_right = false; });
+    }
+    for (std::thread& each : threads) each.join();
+    if (!is_right) return 1;
     if (predict_rounds_as(exact::detail::run_one) != (widest == "sse2")) return 2;
     if (widest == "avx2" && !predict_rounds_as(exact::for_avx2::run_one)) return 3;
     if (widest == "avx512" && !predict_rounds_as(exact::for_avx512::run_one)) return 4;
+})";
+
+/// A shared library has start-up code of its own, which must ask the processor again.
+constexpr std::string_view plugin = R"(
+#include "m.hpp"
+extern "C" [[gnu::visibility("default")]] bool runs_avx2() {
+    bool differs_from_sse2 = false;
+    for (int row = 0; row < 100; ++row) {
+        const float x[3]{float(row) / 100, 0.3F, 0.7F};
+        float got = 0, on_sse2 = 0, on_avx2 = 0;
+        m::predict(x, &got);
+        m::detail::run_one(x, &on_sse2);
+        m::for_avx2::run_one(x, &on_avx2);
+        if (got != on_avx2) return false;
+        if (got != on_sse2) differs_from_sse2 = true;
+    }
+    return differs_from_sse2;
+})";
+
+constexpr std::string_view plugin_host = R"(
+#include <dlfcn.h>
+int main() {
+    void* const plugin = dlopen("./plugin.so", RTLD_NOW);
+    return plugin && reinterpret_cast<bool (*)()>(dlsym(plugin, "runs_avx2"))() ? 0 : 1;
 })";
 
 void write_model(const scratch_folder& folder, const std::string& name, const graph& network,
@@ -61,7 +93,7 @@ void write_model(const scratch_folder& folder, const std::string& name, const gr
 
 }  // namespace
 
-TEST_CASE("one program runs the widest vectors that each processor has, and is right before main") {
+TEST_CASE("one program runs the widest vectors that each processor has, before main and on many threads") {
     using enum activation;
     const scratch_folder folder;
     write_model(folder, "exact", with_random_layers(graph(9), {{40, relu}, {40, tansig}, {3, softmax}}));
@@ -74,7 +106,7 @@ TEST_CASE("one program runs the widest vectors that each processor has, and is r
     if (processor_has("avx512vl")) commands.emplace_back("./program avx512");
     for (const std::string_view compiler : {"g++", "clang++-19"}) {
         const command_result built =
-            run(folder, fmt::format("{} -std=c++17 -O2 {} program.cpp -o program", compiler, strict_warnings));
+            run(folder, fmt::format("{} -std=c++17 -O2 -pthread {} program.cpp -o program", compiler, strict_warnings));
         INFO(compiler, "\n", built.err.substr(0, 3000));
         REQUIRE(built.succeeded());
         for (const std::string& command : commands) {
@@ -82,6 +114,33 @@ TEST_CASE("one program runs the widest vectors that each processor has, and is r
             CHECK(run(folder, command).succeeded());
         }
     }
+}
+
+TEST_CASE("a plugin dispatches too, with link-time optimisation and a precompiled header") {
+    const scratch_folder folder;
+    write_model(folder, "m", with_random_layers(graph(3), {{5, activation::tansig}, {1}}));
+    folder.write("all.hpp", "#include \"m.hpp\"\n");
+    folder.write("plugin.cpp", plugin);
+    REQUIRE(compile(folder, plugin_host, "-ldl", "g++").succeeded());
+    for (const std::string_view compiler : {"g++ -flto", "clang++-19"}) {
+        const command_result result =
+            run(folder, fmt::format("{0} {1} -x c++-header all.hpp -o all.hpp.gch && "
+                                    "{0} {1} -include all.hpp -shared plugin.cpp -o plugin.so && "
+                                    "qemu-x86_64 -cpu Haswell ./program",
+                                    compiler, "-std=c++17 -O2 -fPIC -fvisibility=hidden -Werror=invalid-pch"));
+        INFO(compiler, "\n", result.err.substr(0, 3000));
+        CHECK(result.succeeded());
+    }
+}
+
+TEST_CASE("GCC finds no dangling pointer in a header under its sanitizer") {
+    const scratch_folder folder;
+    write_model(folder, "m", with_random_layers(graph(13), {{20, activation::tansig}, {3}}));
+    const command_result built =
+        compile(folder, "#include \"m.hpp\"\nvoid call(const float* x, float* y) { m::predict(x, y); }",
+                fmt::format("-std=c++17 -O1 -fsanitize=undefined -c {}", strict_warnings), "g++");
+    INFO(built.err.substr(0, 3000));
+    CHECK(built.succeeded());
 }
 
 TEST_CASE("there is no choice at run time where the flags give the widest vectors, or forbid it") {
