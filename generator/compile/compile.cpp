@@ -17,6 +17,7 @@
 #include "model/rows.hpp"
 #include "program/differentiate.hpp"
 #include "program/lower.hpp"
+#include "program/split_layers.hpp"
 #include "quantise/halves.hpp"
 #include "quantise/quantise.hpp"
 #include "shortcuts/trade_accuracy.hpp"
@@ -53,7 +54,8 @@ program in_integers(const model& source, const compile_options& options, const i
     }
     const std::vector<double> typical =
         sample_of(box, source.input_ranges.empty() ? options.data : std::span<double>{});
-    return quantise(lower(source.network, precision::f64, style_for(options)), *options.integers, box, typical);
+    const program in_double = lower(source.network, precision::f64, style_for(options));
+    return without_zero_blocks(quantise(in_double, *options.integers, box, typical));
 }
 
 void check_meets(const tolerance_goal& goal, const program& code) {
@@ -77,7 +79,7 @@ std::optional<program> with_shortcuts(const model& source, const program& exact,
     if (exact.style != code_style::vector) return std::nullopt;
     program in_float;
     try {
-        in_float = lower(source.network, precision::f32, exact.style);
+        in_float = without_zero_blocks(lower(source.network, precision::f32, exact.style));
     } catch (const error&) {
         return std::nullopt;  // a weight is too large for a float
     }
@@ -89,7 +91,7 @@ program without_tolerance(const model& source, const compile_options& options) {
     if (options.integers) return in_integers(source, options, required_box(source, options, "integers"));
     const precision number_type =
         options.number_type ? *options.number_type : default_precision_for(source, options.data);
-    return lower(source.network, number_type, style_for(options));
+    return without_zero_blocks(lower(source.network, number_type, style_for(options)));
 }
 
 program within_tolerance(const model& source, const compile_options& options, program exact) {

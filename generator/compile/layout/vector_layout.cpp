@@ -81,7 +81,12 @@ std::vector<stored_array> integer_arrays(const layer& dense, const dynamic_encod
             vector_array(names[4], element_type::f32, numbers.input_gain)};
 }
 
-bool yields_relu(const step& each) {
+bool only_copies(const step& each) {
+    return std::holds_alternative<pick_step>(each.kind) || std::holds_alternative<join_step>(each.kind);
+}
+
+bool yields_relu(const program& code, const step& each) {
+    if (code.has_split_layers && only_copies(each)) return yields_relu(code, code.steps[each.operands.front()]);
     if (const auto* const dense = std::get_if<dense_step>(&each.kind)) return dense->activation.is(activation::relu);
     const auto* const applied = std::get_if<apply_step>(&each.kind);
     return applied != nullptr && applied->function.is(activation::relu);
@@ -93,6 +98,8 @@ bool runs_by_columns(const program& code, const step& each) {
     if (std::holds_alternative<pairwise_step>(each.kind)) return true;
     const auto is_constant = [&](step_id id) { return std::holds_alternative<constant_step>(code.steps[id].kind); };
     if (std::ranges::any_of(each.operands, is_constant) || is_constant(code.output)) return false;
+    // The cost model leaves copies out, which is fair only to the few that stand between a layer's blocks.
+    if (only_copies(each)) return code.has_split_layers;
     if (const auto* const softmax = std::get_if<softmax_step>(&each.kind)) return !softmax->gives_logarithm;
     return std::holds_alternative<input_step>(each.kind) || std::holds_alternative<dense_step>(each.kind) ||
            std::holds_alternative<centre_step>(each.kind) || std::holds_alternative<scale_step>(each.kind) ||
@@ -115,6 +122,11 @@ bool is_faster_by_columns(const program& code) {
         } else if (std::holds_alternative<softmax_step>(each.kind) && !shapes.empty()) {
             shapes.back().function = activation::softmax;
         }
+    }
+    if (code.has_split_layers) {
+        // The cost model takes the values to be transposed from the first layer and the last.
+        shapes.front().inputs = code.input_count();
+        shapes.back().neurons = code.output_count();
     }
     return detail::plan_by_columns(shapes, bytes_of(code.arithmetic), in_integers);
 }
@@ -170,7 +182,7 @@ detail::row_kernel kernel_of(const program& code, const step& product, const lay
         // Only these two kernels take a product of integers.
         return packing_of(dense, code.arithmetic).group > 1 ? detail::row_kernel::grouped : detail::row_kernel::wide;
     }
-    const bool follows_relu = yields_relu(code.steps[product.operands.front()]);
+    const bool follows_relu = yields_relu(code, code.steps[product.operands.front()]);
     return detail::kernel_for({dense.inputs, dense.neurons}, bytes_of(code.arithmetic), follows_relu);
 }
 

@@ -64,6 +64,8 @@ struct program {
     step_id output = 0;
     std::optional<step_id> output_tangent{};  ///< in a program that gives the Jacobian
 
+    bool has_split_layers = false;  ///< whether `without_zero_blocks` has cut any
+
     std::vector<buffer> buffers{};    ///< set by `lay_out`
     bool batches_by_columns = false;  ///< likewise: whether a batch's vectors run across rows
 

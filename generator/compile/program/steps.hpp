@@ -110,7 +110,8 @@ struct row_sum_step {
     double factor = 1;
 };
 
-// Steps of an integer program, which is always a chain of them in this order, with one of its two endings.
+// Steps of an integer program, which has them in this order, with one of its two endings. Picks and joins may stand
+// between the blocks of its layers.
 // quantise/fixed_point.hpp has the arithmetic of each.
 
 /// From floats to the caller's integers: y = round((x - centre) * gain / 2), held within their range.

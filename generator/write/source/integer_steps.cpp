@@ -84,6 +84,28 @@ private:
              {stored(softmax.table), fmt::to_string(softmax.factor), operand(), result(), count()});
     }
 
+    void print(const pick_step& pick) {
+        call(kernels_.use("pick_integers"), {stored(pick.positions), operand(), result(), count()});
+        clear_padding();
+    }
+
+    void print(const join_step&) {
+        std::size_t filled = 0;
+        for (const step_id id : current_->operands) {
+            const step& part = code_.steps[id];
+            call(kernels_.use("copy_integers"),
+                 {place_of(part, "qx"), fmt::format("&{}[{}]", result(), filled), fmt::format("{}U", part.width)});
+            filled += part.width;
+        }
+        clear_padding();
+    }
+
+    /// A tiled layer reads its inputs in whole tiles.
+    void clear_padding() {
+        for (std::size_t k = current_->width; k < scalar_layout::padded(current_->width, code_); ++k)
+            bodies_.predict_int += fmt::format("    {}[{}] = 0;\n", result(), k);
+    }
+
     void print(const integer_dense_step& dense) {
         if (words_.is_plain()) {
             print_loop(dense);

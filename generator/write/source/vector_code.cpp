@@ -118,12 +118,12 @@ private:
     void add(const pairwise_step& pair) { add_each(pairing_text(pair.kind), {operand(0), operand(1)}); }
 
     void add(const pick_step& pick) {
-        need("rows/pick");
+        need_for_each_pass("pick");
         add_call("pick", {code_.arrays[pick.positions].name, operand(0), buffer()});
     }
 
     void add(const join_step&) {
-        need("rows/join");
+        need_for_each_pass("join");
         add_call("join", {operand(0), operand(1), buffer()});
     }
 
