@@ -128,8 +128,11 @@ footprint footprint_of(const compiled_model& compiled) {
             std::holds_alternative<dense_step>(each.kind) || std::holds_alternative<integer_dense_step>(each.kind);
         if (is_dense) cost.multiply_adds += code.steps[each.operands.front()].width * each.width;
     }
-    for (const stored_array& array : stored_arrays(code))
-        cost.weight_bytes += array.values.size() * bytes_of(array.type);
+    for (const stored_array& array : stored_arrays(code)) {
+        const std::size_t bytes = array.values.size() * bytes_of(array.type);
+        if (array.readers != read_by::builds_with_halves) cost.weight_bytes += bytes;
+        if (array.readers != read_by::builds_without_halves) cost.weight_bytes_with_halves += bytes;
+    }
     if (compiled.calls.batch) cost.batch = stack_of_batch(code);
     if (compiled.calls.self_test) cost.self_test = stack_of_self_test(code);
     if (compiled.jacobian) cost.jacobian = stack_of_call(*compiled.jacobian);

@@ -41,8 +41,9 @@ struct deviation {
 
 struct footprint {
     std::size_t multiply_adds = 0;
-    std::size_t weight_bytes = 0;  ///< constant data, padding included
-    std::size_t buffer_bytes = 0;  ///< of the values between `predict`'s steps
+    std::size_t weight_bytes = 0;              ///< constant data, padding included
+    std::size_t weight_bytes_with_halves = 0;  ///< the same in a build that reads halves, which may be fewer
+    std::size_t buffer_bytes = 0;              ///< of the values between `predict`'s steps
     stack_size predict{};
     std::optional<stack_size> batch{};  ///< none where the header lacks the call
     std::optional<stack_size> jacobian{};

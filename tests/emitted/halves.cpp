@@ -4,16 +4,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <netbake/kernels/half/widen.hpp>
 
 #include "compile.hpp"
+#include "source/header.hpp"
 #include "support/model_program.hpp"
 #include "support/random_graph.hpp"
 #include "support/reference.hpp"
+#include "support/shell.hpp"
 
 using namespace netbake::generator;
 using namespace netbake::testing;
@@ -82,7 +89,8 @@ TEST_CASE("only the large layers of a large float16 network get halves, and only
     const model in_float32 = with_unit_ranges(wide_network(graph(20)));
     CHECK(count_half_layers(compile_program(in_float32, {})) == 0);
     const std::size_t stored_weights = 20 * 176 + 170 * 80;
-    CHECK(footprint_of(in_float32, {}).weight_bytes - footprint_of(source, {}).weight_bytes == 2 * stored_weights);
+    CHECK(footprint_of(in_float32, {}).weight_bytes - footprint_of(source, {}).weight_bytes_with_halves ==
+          2 * stored_weights);
 }
 
 TEST_CASE("a scaling is not folded into a layer of halves") {
@@ -102,7 +110,7 @@ TEST_CASE("halves are right in calls, in batches by rows and by columns, and in 
     const std::vector<toolchain> toolchains{
         {"clang++-19", "-O2"},
         {"g++", "-O2 -mavx2 -mfma -DNETBAKE_NO_DISPATCH", "qemu-x86_64 -cpu Haswell"},
-        {"g++", "-O1 -ffast-math -DNETBAKE_NO_DISPATCH"},
+        {"g++", "-O1 -ffast-math", "qemu-x86_64 -cpu Haswell,-f16c"},
         {"g++", "-O0 -DNETBAKE_NO_SIMD"},
         {"aarch64-linux-gnu-g++", "-O1 -static", "qemu-aarch64"}};
     for (const toolchain& tools : toolchains) {
@@ -117,5 +125,24 @@ TEST_CASE("halves are right in calls, in batches by rows and by columns, and in 
             CHECK(largest_difference(each.batch_outputs, expected) < 5e-6);
             CHECK(largest_difference(std::span(each.jacobians).first(slopes.size()), slopes) < 2e-5);
         }
+    }
+}
+
+TEST_CASE("a build holds either the halves or the floats, and halves serve in constant evaluation") {
+    const scratch_folder folder;
+    const model source = in_float16(with_random_layers(graph(130), {{96, tansig}, {1}}));
+    folder.write("m.hpp", write_header(source, compile(source, {.calls = call_set{.self_test = true}}), {"m"}));
+    const double at_one = reference_outputs(source.network, std::vector(130, 1.0)).front();
+    folder.write("use.cpp", fmt::format(R"(#include "m.hpp"
+constexpr std::array<float, 130> ones{{{}}};
+static_assert(m::predict(ones)[0] > {} && m::predict(ones)[0] < {});
+bool use() {{ return m::self_test(); }})",
+                                        fmt::join(std::vector(130, 1), ", "), at_one - 1e-5, at_one + 1e-5));
+    for (const auto& [flags, reads_halves] : {std::pair{"", true}, std::pair{"-DNETBAKE_NO_DISPATCH", false}}) {
+        const command_result built = run(folder, fmt::format("g++ -std=c++17 -O1 {} -S -o - use.cpp", flags));
+        INFO(flags, built.err.substr(0, 2000));
+        REQUIRE(built.succeeded());
+        CHECK(contains(built.out, "layer1_weights") == reads_halves);
+        CHECK(contains(built.out, "layer1_floats") != reads_halves);
     }
 }

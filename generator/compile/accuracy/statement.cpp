@@ -31,13 +31,14 @@ std::vector<std::string> shortcuts_of(const program& code, const dense_step& den
 std::string list_shortcuts(const program& code) {
     std::vector<std::string> taken;
     if (code.arithmetic != code.number_type) taken.emplace_back("float arithmetic");
-    std::size_t layer_number = 0;
     for (const step& each : code.steps) {
         const auto* const dense = std::get_if<dense_step>(&each.kind);
         if (dense == nullptr) continue;
-        ++layer_number;
         const std::vector<std::string> own = shortcuts_of(code, *dense);
-        if (!own.empty()) taken.push_back(fmt::format("{} in layer {}", fmt::join(own, " and "), layer_number));
+        const std::string text =
+            fmt::format("{} in layer {}", fmt::join(own, " and "), code.layers[dense->layer]->number());
+        // The blocks of a layer mostly take the same shortcuts.
+        if (!own.empty() && (taken.empty() || taken.back() != text)) taken.push_back(text);
     }
     return taken.empty() ? "no shortcut" : fmt::to_string(fmt::join(taken, ", "));
 }

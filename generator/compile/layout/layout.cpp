@@ -36,6 +36,12 @@ std::vector<stored_array> stored_arrays(const program& code) {
     return arrays;
 }
 
+std::vector<stored_array> arrays_in_build(std::vector<stored_array> arrays, bool reads_halves) {
+    const read_by others = reads_halves ? read_by::builds_without_halves : read_by::builds_with_halves;
+    std::erase_if(arrays, [&](const stored_array& array) { return array.readers == others; });
+    return arrays;
+}
+
 std::size_t buffer_bytes(const program& code) {
     std::size_t bytes = 0;
     for (const buffer& each : code.buffers) bytes += each.width * bytes_of(each.type);

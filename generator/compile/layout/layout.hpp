@@ -23,6 +23,9 @@ void lay_out(program& code);
 /// Every array that a header declares, the layers' among them.
 std::vector<stored_array> stored_arrays(const program& code);
 
+/// Those of them that one build reads.
+std::vector<stored_array> arrays_in_build(std::vector<stored_array> arrays, bool reads_halves);
+
 /// The bytes of the buffers for one row, before any padding that kernels add.
 std::size_t buffer_bytes(const program& code);
 

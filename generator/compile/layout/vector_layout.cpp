@@ -45,10 +45,17 @@ std::vector<stored_array> float_arrays(const layer& dense, const float_encoding&
 /// Halves lie in the order of floats.
 std::vector<stored_array> half_arrays(const layer& dense, const half_encoding& numbers) {
     std::vector<stored_array> arrays = float_arrays(dense, numbers.values, precision::f32);
-    stored_array& weights = arrays.front();
-    weights.type = element_type::u16;
-    weights.comment += " They are the bits of IEEE halves.";
-    for (double& weight : weights.values) weight = bits_of_half(weight / numbers.unit);
+    stored_array floats = arrays.front();
+    floats.name = floats_name(dense);
+    floats.comment = "The same weights, for a build that cannot widen halves quickly. Any other leaves them out.";
+    floats.readers = read_by::builds_without_halves;
+
+    stored_array& halves = arrays.front();
+    halves.type = element_type::u16;
+    halves.comment += " They are the bits of IEEE halves.";
+    halves.readers = read_by::builds_with_halves;
+    for (double& weight : halves.values) weight = bits_of_half(weight / numbers.unit);
+    arrays.push_back(std::move(floats));
     return arrays;
 }
 
@@ -165,6 +172,8 @@ std::vector<std::string> array_names(const layer& dense) {
     if (terms_of(dense) == 1) return {stem + "_weights", stem + "_bias"};
     return {stem + "_words", stem + "_first_sums", stem + "_unit", stem + "_bias", stem + "_gain"};
 }
+
+std::string floats_name(const layer& dense) { return dense.name + "_floats"; }
 
 std::size_t terms_of(const layer& dense) {
     const auto* const integers = std::get_if<dynamic_encoding>(&dense.encoding);

@@ -22,6 +22,9 @@ stack_size stack_of_batch(const program& code);
 /// The names of those arrays, in the order in which the kernels' description of the layer takes them.
 std::vector<std::string> array_names(const layer& dense);
 
+/// The name of one more array that a layer of halves has: its weights as floats.
+std::string floats_name(const layer& dense);
+
 /// How many weights share each stored number: 1 in floating point, and 2 or 4 in a word of integers.
 std::size_t terms_of(const layer& dense);
 

@@ -33,6 +33,9 @@ constexpr std::size_t bytes_of(element_type type) {
     }
 }
 
+/// A header has a layer of halves as floats too, and each build of it reads only one of the two arrays.
+enum class read_by { every_build, builds_with_halves, builds_without_halves };
+
 /// An array as a header declares it.
 struct stored_array {
     std::string name;  ///< an identifier, unique in the program
@@ -41,6 +44,7 @@ struct stored_array {
     std::string comment{};         ///< a sentence, or empty
     bool is_aligned = false;       ///< for the widest vector
     std::size_t row_length = 0;    ///< if not 0, it is printed in rows of this many values
+    read_by readers = read_by::every_build;
 };
 
 // In every encoding, the weight from input i to neuron n is weights[n * inputs + i]. A layout may store them otherwise.
@@ -81,11 +85,17 @@ struct fixed_encoding {
 };
 
 struct layer {
-    std::string name;     ///< "layer1", which opens the names of its arrays
+    std::string name;     ///< "layer1" or "layer1_part2", which opens the names of its arrays
     std::string comment;  ///< "Layer 1: 3 inputs to 10 neurons, tansig."
     std::size_t inputs = 0;
     std::size_t neurons = 0;
     std::variant<float_encoding, half_encoding, dynamic_encoding, fixed_encoding> encoding;
+
+    /// The number in its name, which the blocks of one layer share.
+    std::string number() const {
+        const std::size_t first_digit = name.find_first_of("0123456789");
+        return name.substr(first_digit, name.find('_') - first_digit);
+    }
 
     /// Its numbers if its products are in floating point, and otherwise null.
     const float_encoding* floats() const {

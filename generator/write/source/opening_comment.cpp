@@ -84,6 +84,9 @@ lines describe_footprint(const compiled_model& compiled) {
     const footprint& cost = compiled.cost;
     lines described;
     described.push_back(fmt::format("{} multiply-adds and {} bytes of weights", cost.multiply_adds, cost.weight_bytes));
+    if (cost.weight_bytes_with_halves < cost.weight_bytes) {
+        described.back() += fmt::format(", or {} in a build that reads halves", cost.weight_bytes_with_halves);
+    }
     const auto add_stack = [&](std::string_view call, const std::optional<stack_size>& stack) {
         if (!stack) return;
         described.push_back(

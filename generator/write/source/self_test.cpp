@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "layout/layout.hpp"
 namespace netbake::generator {
 namespace {
 
@@ -29,6 +30,30 @@ std::uint32_t checksum_of(std::span<const stored_array> arrays) {
     return sum;
 }
 
+struct checksum_text {
+    std::string statements;  ///< that add up the arrays
+    std::string expected;
+};
+
+checksum_text print_checksum(std::span<const stored_array> arrays, const dialect& words) {
+    std::string statements;
+    for (const stored_array& array : arrays) {
+        statements += fmt::format("    sum = {}(sum, {}, {}U, {}U);\n", words.private_name("checksum"),
+                                  words.private_name(array.name), array.values.size(), bytes_of(array.type));
+    }
+    return {statements, fmt::format("{:#x}UL", checksum_of(arrays))};
+}
+
+/// A build checks only the arrays that it reads, so that the others stay out of the program.
+checksum_text print_checksum_for_each_build(const std::vector<stored_array>& arrays, const dialect& words) {
+    const std::vector<stored_array> with_halves = arrays_in_build(arrays, true);
+    if (with_halves.size() == arrays.size()) return print_checksum(arrays, words);
+    const checksum_text halves = print_checksum(with_halves, words);
+    const checksum_text floats = print_checksum(arrays_in_build(arrays, false), words);
+    return {fmt::format("#if BAKED_READS_HALVES\n{}#else\n{}#endif\n", halves.statements, floats.statements),
+            fmt::format("(BAKED_READS_HALVES ? {} : {})", halves.expected, floats.expected)};
+}
+
 std::string define_cases(const test_cases& cases, element_type type, const dialect& words) {
     const std::array<stored_array, 3> arrays{
         {{"case_inputs", type, cases.inputs, "What the self-test runs, and expects."},
@@ -50,14 +75,10 @@ printed_self_test print_self_test(const compiled_model& compiled, std::span<cons
         printed.among_kernels += define_cases(compiled.cases, element_of(code.number_type), words);
         running = words.call_text(call_section("self_test_cases"), {{"case_count", fmt::to_string(count)}}) + '\n';
     }
-    std::string sums;
-    for (const stored_array& array : arrays) {
-        sums += fmt::format("    sum = {}(sum, {}, {}U, {}U);\n", words.private_name("checksum"),
-                            words.private_name(array.name), array.values.size(), bytes_of(array.type));
-    }
-    printed.call = words.call_text(
-        call_section("self_test"),
-        {{"sums", sums}, {"checksum", fmt::format("{:#x}UL", checksum_of(arrays))}, {"cases", running}});
+    const checksum_text checksum = print_checksum_for_each_build({arrays.begin(), arrays.end()}, words);
+    printed.call =
+        words.call_text(call_section("self_test"),
+                        {{"sums", checksum.statements}, {"checksum", checksum.expected}, {"cases", running}});
     return printed;
 }
 

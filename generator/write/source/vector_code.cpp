@@ -198,12 +198,6 @@ private:
         std::vector<std::string> arrays;
         for (const std::string& array : vector_layout::array_names(dense))
             arrays.push_back(fmt::format("in_memory<64>({})", array));
-        if (const auto* const halves = std::get_if<half_encoding>(&dense.encoding)) {
-            need(where_.by_columns ? "half/columns" : "half/layer");
-            type = fmt::format("half_layer<{}, {}, {}>", kernel, order.inputs, order.neurons);
-            arrays[0] = fmt::format("{{{}}}", arrays[0]);
-            arrays.push_back(number_literal(halves->unit, precision::f32));
-        }
         if (terms > 1) {
             need("integer/layer");
             if (where_.by_columns) need("integer/columns");
@@ -214,7 +208,17 @@ private:
             arrays[1] += "}";
         }
         std::string layer_name = where_.of_tangents ? dense.name + "_for_tangents" : dense.name;
-        add_list(fmt::format("const {} {}{{", type, layer_name), arrays, "};");
+        if (const auto* const halves = std::get_if<half_encoding>(&dense.encoding)) {
+            need(where_.by_columns ? "half/columns" : "half/layer");
+            add_list(fmt::format("const half_layer<{}, {}, {}> {}_in_halves{{", kernel, dense.inputs, dense.neurons,
+                                 layer_name),
+                     {fmt::format("{{{}}}", arrays[0]), arrays[1], number_literal(halves->unit, precision::f32)}, "};");
+            add_list(fmt::format("const auto {} = halves_or_floats(", layer_name),
+                     {layer_name + "_in_halves", fmt::format("in_memory<64>({})", vector_layout::floats_name(dense))},
+                     ");");
+        } else {
+            add_list(fmt::format("const {} {}{{", type, layer_name), arrays, "};");
+        }
         return layer_name;
     }
 

@@ -33,6 +33,27 @@ struct half_layer {
     float unit;
 };
 
+// Without an instruction that widens halves, a call on them takes over twice as long as on floats. So a build that
+// has no such code reads the same weights as floats, and the compiler drops the array that is not read. A build that
+// dispatches keeps to halves in all its copies, since few processors still run the one for SSE2.
+#ifndef NETBAKE_READS_HALVES
+#if NETBAKE_VECTOR_BYTES > 16 || defined(NETBAKE_DISPATCHES) || (NETBAKE_VECTOR_BYTES && defined(__aarch64__))
+#define NETBAKE_READS_HALVES 1
+#else
+#define NETBAKE_READS_HALVES 0
+#endif
+#endif
+
+template <class Kernel, size_t Inputs, size_t Neurons>
+NETBAKE_INLINE constexpr auto halves_or_floats(half_layer<Kernel, Inputs, Neurons> halves,
+                                               [[maybe_unused]] const float* floats) noexcept {
+#if NETBAKE_READS_HALVES
+    return halves;
+#else
+    return dense_layer<Kernel, float, Inputs, Neurons>{floats, halves.bias};
+#endif
+}
+
 /// For tangents: the weights from one input to a vector of neurons.
 template <class V, class Kernel, size_t Inputs, size_t Neurons>
 NETBAKE_INLINE constexpr V weights_from(half_layer<Kernel, Inputs, Neurons> layer, size_t input,
