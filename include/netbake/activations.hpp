@@ -24,6 +24,12 @@ using formula_in =
     typename std::conditional_t<sizeof(T) == 4 && !Definition::float_formula.name.empty(),
                                 decltype(Definition::float_formula), decltype(Definition::formula)>::type;
 
+/// The same for values that only dense layers read.
+template <class T, class Definition>
+using hidden_formula_in =
+    std::conditional_t<sizeof(T) == 4 && !Definition::hidden_formula.name.empty(),
+                       typename decltype(Definition::hidden_formula)::type, formula_in<T, Definition>>;
+
 template <activation Kind>
 struct definition_of;
 

@@ -19,7 +19,8 @@ struct function_facts {
     // The names of its formulas in kernels/functions/.
     std::string_view float_formula;
     std::string_view double_formula;
-    std::string_view rough_formula;  ///< empty if there is none
+    std::string_view hidden_formula;  ///< empty if there is none
+    std::string_view rough_formula;   ///< empty if there is none
 
     std::string_view alias;       ///< another name that is accepted, or empty
     std::string_view identifier;  ///< its enumerator in C++, which for an activation is also its type
@@ -42,6 +43,7 @@ NETBAKE_INLINE constexpr function_facts facts_in(std::string_view identifier) no
             .is_ramp = Definition::is_ramp,
             .float_formula = has_float_formula ? Definition::float_formula.name : Definition::formula.name,
             .double_formula = Definition::formula.name,
+            .hidden_formula = Definition::hidden_formula.name,
             .rough_formula = Definition::rough_formula.name,
             .alias = Definition::alias,
             .identifier = identifier,

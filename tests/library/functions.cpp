@@ -284,6 +284,31 @@ TEST_CASE("every rough formula is within 0.003 of the exact one") {
     }
 }
 
+TEST_CASE("every hidden formula is as accurate as a sum needs") {
+    constexpr float infinity = limits<float>::infinity();
+    std::vector<float> points = sweep<float>(1e-6L, 1e3L, 1.0002L);
+    points.push_back(0);
+    for (const activation kind : all_activations) {
+        if (facts_of(kind).hidden_formula.empty()) continue;
+        const subject<float> f =
+            with_hidden_formula(kind, [&](auto formula) { return subject_of<float>(facts_of(kind), formula); });
+        INFO(f.name());
+        worst_case values;
+        worst_case slopes;
+        for (const float s : points) {
+            const real size = f.facts.is_ramp ? std::max(std::abs(real{s}), 1.0L) : 1;
+            for (const float got : {f.value(s), f.value_on_a_vector(s)})
+                values.note(static_cast<double>(std::abs(got - f.exact(s)) / size), s);
+            if (s != 0) slopes.note(static_cast<double>(std::abs(f.slope_on_a_vector(s) - exact_slope(f, s))), s);
+        }
+        values.check(f.name(), 6e-7);
+        slopes.check(f.name(), 3e-6);
+        CHECK(std::abs(f.value_on_a_vector(-infinity) - f.exact(-infinity)) < 6e-7L);
+        CHECK(f.value_on_a_vector(infinity) == f.exact(infinity));
+        CHECK(std::isnan(f.value_on_a_vector(limits<float>::quiet_NaN())));
+    }
+}
+
 TEST_CASE("pairings give their values") {
     struct expectation {
         pairing kind;

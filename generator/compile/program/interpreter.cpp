@@ -124,11 +124,22 @@ private:
 
     rows apply(const formula& function, rows x) {
         if (function.is(activation::purelin)) return x;
-        if (!function.is_rough) return rounded(math::apply(function.function, std::move(x)));
+        if (!function.is_rough && !function.is_hidden) return rounded(math::apply(function.function, std::move(x)));
+        const activation kind = std::get<activation_op>(function.function).function;
+        if (!function.is_rough) return apply_hidden(kind, x);
         // With AVX-512, a rough formula divides by an approximate reciprocal.
         constexpr double reciprocal_error = 0x1p-14;
-        const activation kind = std::get<activation_op>(function.function).function;
         return rounded(math::apply_roughly(kind, std::move(x)), reciprocal_error);
+    }
+
+    /// A hidden formula rounds at the size of its gate, or of its gate times x, even where its value is far smaller.
+    rows apply_hidden(activation function, const rows& x) {
+        constexpr T gate_reach = 16;  // beyond it every gate is level
+        const T largest_term = facts_of(function).is_ramp ? gate_reach : 1;
+        rows y = math::apply_hidden(function, x);
+        noise_.disturb(y, 2 * std::numeric_limits<T>::epsilon(),
+                       [&](std::size_t k) { return std::max(std::abs(y[k]), std::min(std::abs(x[k]), largest_term)); });
+        return y;
     }
 
     rows compute(const apply_step& applied) { return apply(applied.function, operand()); }

@@ -3,6 +3,7 @@
 /// Stochastic arithmetic: moving each result by about one rounding error shows how far another target's rounding can
 /// move a program's outputs, cancellation and steep functions included.
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -23,6 +24,16 @@ public:
     void disturb(std::vector<T>& values, double relative_error) {
         if (!random_) return;
         for (T& value : values) value *= static_cast<T>(1 + relative_error * random_->between(-1, 1));
+    }
+
+    /// The same, by a share of size(k) for value k.
+    template <class T, class Size>
+    void disturb(std::vector<T>& values, double relative_error, const Size& size) {
+        if (!random_) return;
+        for (std::size_t k = 0; k < values.size(); ++k) {
+            const double error = relative_error * random_->between(-1, 1);
+            if (std::isfinite(values[k])) values[k] += static_cast<T>(size(k) * error);
+        }
     }
 
 private:

@@ -13,7 +13,8 @@ namespace netbake::generator {
 /// A function of one number, and which of its formulas computes it.
 struct formula {
     scalar_function function{};
-    bool is_rough = false;  ///< the cheaper formula, which only some activations have
+    bool is_rough = false;   ///< the cheaper formula, which only some activations have
+    bool is_hidden = false;  ///< unless it is rough, the formula for values that only dense layers read
 
     bool is(activation kind) const {
         const auto* const op = std::get_if<activation_op>(&function);

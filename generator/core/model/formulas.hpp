@@ -61,6 +61,13 @@ auto with_formula(const function_op& op, const F& f) {
     return f(kernels::purelin{});  // not reached
 }
 
+/// Calls f with the activation's formula for floats that only dense layers read.
+template <class F>
+auto with_hidden_formula(activation kind, const F& f) {
+    return detail::with_definition(
+        kind, [&]<class Definition>(Definition) { return f(detail::hidden_formula_in<float, Definition>{}); });
+}
+
 /// Calls f with the activation's rough formula, which is for float. Returns whether there is one.
 template <class F>
 bool with_rough_formula(activation kind, const F& f) {

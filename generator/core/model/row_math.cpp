@@ -61,6 +61,14 @@ auto row_math<T>::apply(const scalar_function& function, rows x) -> rows {
 }
 
 template <class T>
+auto row_math<T>::apply_hidden(activation function, rows x) -> rows {
+    with_hidden_formula(function, [&](auto formula) {
+        for (T& value : x) value = formula.value(static_cast<float>(value));
+    });
+    return x;
+}
+
+template <class T>
 auto row_math<T>::apply_roughly(activation function, rows x) -> rows {
     with_rough_formula(function, [&](auto formula) {
         for (T& value : x) value = formula.value(static_cast<float>(value));

@@ -30,6 +30,9 @@ struct row_math {
 
     static rows apply(const scalar_function& function, rows x);
 
+    /// Uses the activation's hidden formula, and computes in float.
+    static rows apply_hidden(activation function, rows x);
+
     /// Takes an activation that has a rough formula, and computes in float.
     static rows apply_roughly(activation function, rows x);
 

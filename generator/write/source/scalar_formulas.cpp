@@ -69,6 +69,11 @@ std::string scalar_formulas::values(const formula& function) {
         const activation kind = std::get<activation_op>(function.function).function;
         return loop_over("apply", define("rough_" + name, {"x"}, trace_rough_value(kind)));
     }
+    if (function.is_hidden) {
+        const auto value = [](auto formula) { return formula.value(traced<float>::variable("x")).result(); };
+        const expression result = with_hidden_formula(std::get<activation_op>(function.function).function, value);
+        return loop_over("apply", define("hidden_" + name, {"x"}, result));
+    }
     const auto value = [](auto formula, const auto& x, const auto&) { return formula.value(x); };
     return loop_over("apply", define(name, {"x"}, trace_formula(function.function, number_type_, value)));
 }

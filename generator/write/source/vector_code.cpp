@@ -230,23 +230,22 @@ private:
     };
 
     named_formula formula_text(const formula& function) {
-        named_formula text =
-            std::visit([&](const auto& op) { return describe(op, function.is_rough); }, function.function);
+        named_formula text = std::visit([&](const auto& op) { return describe(op, function); }, function.function);
         need("functions/" + text.type);
         return text;
     }
 
-    std::string formula_name(const function_facts& facts, bool is_rough) const {
-        if (is_rough) return std::string(facts.rough_formula);
+    std::string formula_name(const function_facts& facts, const formula& chosen) const {
+        if (chosen.is_rough) return std::string(facts.rough_formula);
+        if (chosen.is_hidden) return std::string(facts.hidden_formula);
         return std::string(code_.arithmetic == precision::f32 ? facts.float_formula : facts.double_formula);
     }
 
-    named_formula describe(const activation_op& op, bool is_rough) const {
-        return {formula_name(facts_of(op.function), is_rough),
-                op.alpha ? number_literal(*op.alpha, precision::f64) : ""};
+    named_formula describe(const activation_op& op, const formula& chosen) const {
+        return {formula_name(facts_of(op.function), chosen), op.alpha ? number_literal(*op.alpha, precision::f64) : ""};
     }
 
-    named_formula describe(const function_op& op, bool is_rough) const {
+    named_formula describe(const function_op& op, const formula& chosen) const {
         const auto limits_of = [](auto formula) -> std::string {
             if constexpr (requires { formula.low; }) {
                 return number_literal(formula.low, precision::f64) + ", " +
@@ -255,7 +254,7 @@ private:
             return {};
         };
         const bool is_float = code_.arithmetic == precision::f32;
-        return {formula_name(facts_of(op.kind), is_rough),
+        return {formula_name(facts_of(op.kind), chosen),
                 is_float ? with_formula<float>(op, limits_of) : with_formula<double>(op, limits_of)};
     }
 

@@ -105,7 +105,8 @@ public:
 
 private:
     template <size_t K>
-    using formula_of = formula<T, Network::layers[K].function>;
+    using formula_of = std::conditional_t<K + 1 == layer_count, formula<T, Network::layers[K].function>,
+                                          hidden_formula_in<T, definition_of<Network::layers[K].function>>>;
 
     template <size_t K>
     static constexpr bool is_linear = std::is_same_v<formula_of<K>, kernels::purelin>;

@@ -18,8 +18,7 @@
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
-/// A dense layer's arrays, and the Kernel that multiplies by them. For each row r and each vector V of neurons from n
-/// on, Kernel::multiply(pass, layer, in, start, finish) calls finish(start(V{}, n) + W in, r, n).
+/// A dense layer's arrays. Its Kernel calls finish(start(V{}, n) + W in, r, n) for each row r and vector of neurons n.
 template <class Kernel, class T, size_t Inputs, size_t Neurons, size_t Group = 1>
 struct dense_layer {
     using kernel = Kernel;

@@ -23,11 +23,12 @@ inline constexpr bool fuses_multiply_add = false;
 inline constexpr bool fuses_multiply_add = true;
 #endif
 
-/// For an index whose values the compiler would otherwise read before a loop, into registers that its sums need.
-template <bool InLoop>
+/// Makes the compiler read what lies at an index from memory, when it is needed. Otherwise it reads constants before a
+/// loop, into registers that the sums need, and takes values that were just stored from their vectors by slow shuffles.
+template <bool Wanted>
 NETBAKE_INLINE constexpr size_t opaque_index(size_t index) noexcept {
 #if NETBAKE_VECTOR_BYTES
-    if constexpr (InLoop) [&]() NETBAKE_INLINE { __asm__ volatile("" : "+r"(index)); }();
+    if constexpr (Wanted) [&]() NETBAKE_INLINE { __asm__ volatile("" : "+r"(index)); }();
 #endif
     return index;
 }

@@ -14,6 +14,7 @@ struct bipolar : scaled_tanh<1> {};
 }  // namespace netbake::kernels
 
 #include <netbake/kernels/functions/definition.hpp>
+#include <netbake/kernels/functions/hidden_bipolar.hpp>
 #include <netbake/kernels/functions/rough_bipolar.hpp>
 
 namespace netbake::definitions::NETBAKE_TARGET {
@@ -26,6 +27,7 @@ struct bipolar : defaults {
     static constexpr double level_beyond = 12;
     static constexpr double active_range = 4;
     static constexpr auto formula = NETBAKE_FORMULA(bipolar);
+    static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_bipolar);
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_bipolar);
 };
 

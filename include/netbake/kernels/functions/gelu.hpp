@@ -25,6 +25,7 @@ struct gelu {
 }  // namespace netbake::kernels
 
 #include <netbake/kernels/functions/definition.hpp>
+#include <netbake/kernels/functions/hidden_gelu.hpp>
 #include <netbake/kernels/functions/rough_gelu.hpp>
 
 namespace netbake::definitions::NETBAKE_TARGET {
@@ -36,6 +37,7 @@ struct gelu : defaults {
     static constexpr bool is_ramp = true;
     static constexpr bool is_rectifier = true;
     static constexpr auto formula = NETBAKE_FORMULA(gelu);
+    static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_gelu);
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_gelu);
 };
 

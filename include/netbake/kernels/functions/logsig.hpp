@@ -26,6 +26,7 @@ struct logsig {
 }  // namespace netbake::kernels
 
 #include <netbake/kernels/functions/definition.hpp>
+#include <netbake/kernels/functions/hidden_logsig.hpp>
 #include <netbake/kernels/functions/rough_logsig.hpp>
 
 namespace netbake::definitions::NETBAKE_TARGET {
@@ -39,6 +40,7 @@ struct logsig : defaults {
     static constexpr double level_beyond = 12;
     static constexpr double active_range = 4;
     static constexpr auto formula = NETBAKE_FORMULA(logsig);
+    static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_logsig);
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_logsig);
 };
 

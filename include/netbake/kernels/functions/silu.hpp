@@ -29,6 +29,7 @@ struct silu {
 }  // namespace netbake::kernels
 
 #include <netbake/kernels/functions/definition.hpp>
+#include <netbake/kernels/functions/hidden_silu.hpp>
 #include <netbake/kernels/functions/rough_silu.hpp>
 
 namespace netbake::definitions::NETBAKE_TARGET {
@@ -40,6 +41,7 @@ struct silu : defaults {
     static constexpr bool is_ramp = true;
     static constexpr bool is_rectifier = true;
     static constexpr auto formula = NETBAKE_FORMULA(silu);
+    static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_silu);
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_silu);
 };
 

@@ -28,6 +28,7 @@ struct softplus {
 }  // namespace netbake::kernels
 
 #include <netbake/kernels/functions/definition.hpp>
+#include <netbake/kernels/functions/hidden_softplus.hpp>
 #include <netbake/kernels/functions/rough_softplus.hpp>
 
 namespace netbake::definitions::NETBAKE_TARGET {
@@ -39,6 +40,7 @@ struct softplus : defaults {
     static constexpr bool is_ramp = true;
     static constexpr bool is_rectifier = true;
     static constexpr auto formula = NETBAKE_FORMULA(softplus);
+    static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_softplus);
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_softplus);
 };
 

@@ -15,6 +15,7 @@ struct tansig : scaled_tanh<2> {};
 
 #include <netbake/kernels/functions/definition.hpp>
 #include <netbake/kernels/functions/float_tansig.hpp>
+#include <netbake/kernels/functions/hidden_tansig.hpp>
 #include <netbake/kernels/functions/rough_tansig.hpp>
 
 namespace netbake::definitions::NETBAKE_TARGET {
@@ -29,6 +30,7 @@ struct tansig : defaults {
     static constexpr double active_range = 2;
     static constexpr auto formula = NETBAKE_FORMULA(tansig);
     static constexpr auto float_formula = NETBAKE_FORMULA(float_tansig);
+    static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_tansig);
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_tansig);
 };
 

@@ -24,6 +24,14 @@ NETBAKE_INLINE inline V read_group(const T* x, std::index_sequence<K...> lanes) 
     }
 }
 
+/// The same from a padded row whose vectors are still in registers, where it takes one shuffle. `first` must become a
+/// constant once the loops are unrolled.
+template <class V, size_t Group, class T, size_t... K>
+NETBAKE_INLINE inline V pick_group(const T* row, size_t first, std::index_sequence<K...>) noexcept {
+    const V values = load<V>(row + first - first % lanes_in<V>);
+    return V{values[first % lanes_in<V> + K % Group]...};
+}
+
 /// Adds a line that has the weights of Count inputs, to the sums of the rows from x on.
 template <class Product, size_t Group, size_t Count, class In, class Sums, class Strip, class T>
 NETBAKE_INLINE constexpr void add_grouped_line(Sums& sums, Strip strip, size_t line, const T* x) noexcept {
@@ -31,8 +39,14 @@ NETBAKE_INLINE constexpr void add_grouped_line(Sums& sums, Strip strip, size_t l
     if constexpr (lanes_in<V> == 1) {
         add_scalar_line<Product, Group, Count>(sums[0], strip, line, x + line * Group);
     } else {
+        constexpr bool is_one_row = std::extent_v<Sums> == 1;
+        constexpr bool is_in_registers = In::is_padded && is_one_row && has_no_loop(In::width / Group, Strip::vectors);
         add_line<Product>(sums, strip, line, [&](size_t r) NETBAKE_INLINE {
-            return read_group<V, Group, Count, In::is_padded>(x + r * In::stride + line * Group, lane_numbers<V>{});
+            if constexpr (is_in_registers && Count == Group) {
+                return pick_group<V, Group>(x, line * Group, lane_numbers<V>{});
+            } else {
+                return read_group<V, Group, Count, In::is_padded>(x + r * In::stride + line * Group, lane_numbers<V>{});
+            }
         });
     }
 }

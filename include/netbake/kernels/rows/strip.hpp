@@ -99,26 +99,46 @@ NETBAKE_INLINE constexpr void add_scalar_line(T (&sums)[Sums], Strip strip, size
     }
 }
 
+/// A short product is unrolled whole.
+constexpr bool has_no_loop(size_t lines, size_t sums) noexcept { return lines * sums <= 64; }
+
+/// The sum of Count sets from First on, added in pairs so that few additions wait for one another.
+template <size_t First, size_t Count, class V, size_t Sets, size_t Height, size_t Vectors>
+NETBAKE_INLINE constexpr V sum_of_sets(const V (&sets)[Sets][Height][Vectors], size_t r, size_t c) noexcept {
+    if constexpr (Count == 1) {
+        return sets[First][r][c];
+    } else {
+        return sum_of_sets<First, Count / 2>(sets, r, c) +
+               sum_of_sets<First + Count / 2, Count - Count / 2>(sets, r, c);
+    }
+}
+
 /// Calls add(sums, line) for each line. A small tile keeps several sets of sums, so that none waits for the one before.
 template <size_t Lines, class V, size_t Height, size_t Vectors, class Add>
 NETBAKE_INLINE constexpr void add_lines(V (&sums)[Height][Vectors], Add add) noexcept {
     constexpr size_t tile = Height * Vectors;
     constexpr size_t wanted_sets = lanes_in<V> == 1 || tile > 6 ? 1 : divide_up(lone_row_vectors, tile);
-    constexpr size_t sets = larger(smaller(wanted_sets, Lines / 4), 1);  // merging a set costs as much as a line
-    constexpr size_t unrolled = Lines * tile <= 64 ? larger(Lines, 1) : larger(sets, 2);  // a short product has no loop
-    V other_sums[sets][Height][Vectors]{};
-    for_each_tile<Lines, unrolled>([&](auto count, size_t first) NETBAKE_INLINE {
+    constexpr size_t least_lines = Height == 1 ? 2 : 4;  // merging a set costs as much as a line
+    constexpr size_t set_count = larger(smaller(wanted_sets, Lines / least_lines), 1);
+    constexpr size_t unrolled = has_no_loop(Lines, tile) ? larger(Lines, 1) : larger(set_count, 2);
+    if constexpr (set_count == 1) {
+        for_each_item<Lines, unrolled>([&](size_t line) NETBAKE_INLINE { add(sums, line); });
+    } else {
+        V sets[set_count][Height][Vectors]{};
         NETBAKE_UNROLL
-        for (size_t k = 0; k < decltype(count)::value; ++k) {
-            auto* set = &sums;  // under a target pragma, GCC 12 rejects ?: between these arrays
-            if (k % sets != 0) set = &other_sums[k % sets];
-            add(*set, first + k);
+        for (size_t k = 0; k < set_count * tile; ++k) {
+            V& sum = sets[k / tile][k % tile / Vectors][k % Vectors];
+            sum = -V{};  // adding -0 changes nothing, so a set starts with a plain product
+            if (k < tile) sum = sums[k / Vectors][k % Vectors];
         }
-    });
-    NETBAKE_UNROLL
-    for (size_t k = tile; k < sets * tile; ++k) {
-        const size_t r = k % tile / Vectors;
-        sums[r][k % Vectors] += other_sums[k / tile][r][k % Vectors];
+        for_each_tile<Lines, unrolled>([&](auto count, size_t first) NETBAKE_INLINE {
+            NETBAKE_UNROLL
+            for (size_t k = 0; k < decltype(count)::value; ++k) add(sets[k % set_count], first + k);
+        });
+        NETBAKE_UNROLL
+        for (size_t k = 0; k < tile; ++k) {
+            sums[k / Vectors][k % Vectors] = sum_of_sets<0, set_count>(sets, k / Vectors, k % Vectors);
+        }
     }
 }
 

@@ -16,9 +16,10 @@ struct wide_kernel {
             using V = typename decltype(strip)::vector;
             constexpr size_t vectors = decltype(strip)::vectors;
             constexpr size_t height = tile_height(Pass::height, vectors);
+            constexpr bool was_just_stored = Pass::height == 1 && Pass::lanes > 1 && In::is_padded;
             for (size_t top = 0; top < pass.rows(); top += height) {
                 const size_t neuron = opaque_index<(height > 1)>(position);
-                const lane<V>* const x = in.data + top * In::stride;
+                const lane<V>* const x = in.data + opaque_index<was_just_stored>(top * In::stride);
                 V sums[height][vectors]{};
                 NETBAKE_UNROLL
                 for (size_t k = 0; k < height * vectors; ++k) {

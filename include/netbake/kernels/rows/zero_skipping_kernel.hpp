@@ -17,36 +17,58 @@ constexpr bool skipping_pays(size_t line_vectors, size_t height) noexcept {
 }
 
 #if NETBAKE_VECTOR_BYTES && defined(__SSE2__)
-/// A bit for each of Count values in a padded row, set unless the value is zero.
+/// A bit for each lane, set unless it is zero.
+template <class V>
+NETBAKE_INLINE inline unsigned nonzero_lanes(V x) noexcept {
+    constexpr bool is_float = sizeof(lane<V>) == 4;
+    if constexpr (sizeof(V) == 64) {
+        constexpr int differs = 4;         // _CMP_NEQ_UQ
+        constexpr int usual_rounding = 4;  // _MM_FROUND_CUR_DIRECTION
+        if constexpr (is_float) return __builtin_ia32_cmpps512_mask(x, V{}, differs, 0xFFFF, usual_rounding);
+        if constexpr (!is_float) return __builtin_ia32_cmppd512_mask(x, V{}, differs, 0xFF, usual_rounding);
+    } else {
+        const V is_nonzero = bit_cast<V>(x != V{});
+        int signs = 0;
+        if constexpr (sizeof(V) == 16 && is_float) signs = __builtin_ia32_movmskps(is_nonzero);
+        if constexpr (sizeof(V) == 16 && !is_float) signs = __builtin_ia32_movmskpd(is_nonzero);
+        if constexpr (sizeof(V) == 32 && is_float) signs = __builtin_ia32_movmskps256(is_nonzero);
+        if constexpr (sizeof(V) == 32 && !is_float) signs = __builtin_ia32_movmskpd256(is_nonzero);
+        return static_cast<unsigned>(signs);
+    }
+}
+
+/// The same for Count values in a padded row.
 template <size_t Count, class T>
 NETBAKE_INLINE inline std::uint64_t nonzero_bits(const T* x) noexcept {
-    using V = vec<T, smaller(native_lanes<T>, 32 / sizeof(T))>;
     std::uint64_t bits = 0;
     NETBAKE_UNROLL
-    for (size_t i = 0; i < Count; i += lanes_in<V>) {
-        const V is_nonzero = bit_cast<V>(load<V>(x + i) != V{});
-        int signs = 0;
-        if constexpr (sizeof(V) == 16 && sizeof(T) == 4) signs = __builtin_ia32_movmskps(is_nonzero);
-        if constexpr (sizeof(V) == 16 && sizeof(T) == 8) signs = __builtin_ia32_movmskpd(is_nonzero);
-        if constexpr (sizeof(V) == 32 && sizeof(T) == 4) signs = __builtin_ia32_movmskps256(is_nonzero);
-        if constexpr (sizeof(V) == 32 && sizeof(T) == 8) signs = __builtin_ia32_movmskpd256(is_nonzero);
-        bits |= std::uint64_t{static_cast<unsigned>(signs)} << i;
-    }
+    for (size_t i = 0; i < Count; i += native_lanes<T>) bits |= std::uint64_t{nonzero_lanes(load<vec<T>>(x + i))} << i;
     return bits & (~std::uint64_t{} >> (64 - Count));
 }
 
-/// Adds those of the Count lines from `first` on whose input is not zero.
+/// Adds those of the Count lines from `first` on whose input is not zero. In a narrow strip, two sets of sums take
+/// turns, so that a line does not wait for the one before.
 template <size_t Count, class V, size_t Vectors, class Strip, class T>
 NETBAKE_INLINE inline void add_nonzero_lines(V (&totals)[Vectors], Strip strip, size_t first, const T* x) noexcept {
-    V sums[1][Vectors];
+    constexpr size_t set_count = Vectors <= 6 ? 2 : 1;
+    V sets[set_count][1][Vectors]{};
     NETBAKE_UNROLL
-    for (size_t c = 0; c < Vectors; ++c) sums[0][c] = totals[c];
-    for (std::uint64_t bits = nonzero_bits<Count>(x + first); bits != 0; bits &= bits - 1) {
+    for (size_t c = 0; c < Vectors; ++c) sets[0][0][c] = totals[c];
+    std::uint64_t bits = nonzero_bits<Count>(x + first);
+    const auto add_next = [&](auto& sums) NETBAKE_INLINE {
         const size_t line = first + static_cast<unsigned>(__builtin_ctzll(bits));
         add_line<plain_product>(sums, strip, line, [&](size_t) NETBAKE_INLINE { return x[line] - V{}; });
+        bits &= bits - 1;
+    };
+    while (bits != 0) {
+        add_next(sets[0]);
+        if constexpr (set_count == 2) {
+            if (bits == 0) break;
+            add_next(sets[1]);
+        }
     }
     NETBAKE_UNROLL
-    for (size_t c = 0; c < Vectors; ++c) totals[c] = sums[0][c];
+    for (size_t c = 0; c < Vectors; ++c) totals[c] = sum_of_sets<0, set_count>(sets, 0, c);
 }
 
 struct zero_skipping_kernel {

@@ -4,8 +4,10 @@
 /// The Jacobian, by forward differentiation. A tangent is a row of derivatives by one input. After the values of one
 /// row have been computed, the tangents go through their own steps in blocks, as the rows of a pass.
 
+#include "../columns/transpose.hpp"
 #include "../rows/read.hpp"
 #include "../stack_limit.hpp"
+#include "../tiles.hpp"
 
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
@@ -36,11 +38,14 @@ struct unit_rows {
     size_t first;
 };
 
+/// A 1 with a whole vector of zeros on either side. As a local constant, GCC would build it on the stack for each use.
+template <class T>
+inline constexpr T one_among_zeros[32]{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+
 template <class V, size_t Width, class Index>
 NETBAKE_INLINE constexpr V read_at(unit_rows<Width> in, size_t r, Index i) noexcept {
     // A vector has at most 16 lanes. If the 1 lies before i, the distance wraps around and the vector is zeros too.
-    constexpr lane<V> unit[32]{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
-    return load<V>(unit + 16 - smaller(in.first + r - i, 16));
+    return load<V>(one_among_zeros<lane<V>> + 16 - smaller(in.first + r - i, 16));
 }
 
 /// Calls f(pass, units) for each block of tangents. The last block may overlap the one before. The values' buffers
@@ -61,17 +66,46 @@ NETBAKE_INLINE constexpr row_view<T, Width, 0, Padded> repeated(row_view<T, Widt
     return {values.data};
 }
 
+/// Writes the derivatives of Count outputs from k on by as many inputs as a block has lanes, from tangent r on.
+template <size_t Count, size_t Inputs, class In, class T>
+NETBAKE_INLINE inline void write_square(In in, size_t r, size_t k, T* derivatives) noexcept {
+    constexpr size_t side = 16 / sizeof(T);
+    vec<T, side> square[side];
+    NETBAKE_UNROLL
+    for (size_t i = 0; i < side; ++i) square[i] = load<vec<T, side>>(in.data + (r + i) * In::stride + k);
+    transpose_blocks<true>(square);
+    NETBAKE_UNROLL
+    for (size_t i = 0; i < Count; ++i) store(derivatives + (k + i) * Inputs + r, square[i]);
+}
+
 /// Writes a block's columns of the Jacobian. Where an output is NaN so are its derivatives, which a ReLU would hide.
 template <class Pass, size_t Inputs, class In, class S>
 NETBAKE_INLINE constexpr void write_tangents(Pass /*pass*/, unit_rows<Inputs> units, In in, const S* y,
                                              S* dy_dx) noexcept {
+    using T = typename Pass::number;
     constexpr size_t rows = Pass::height * Pass::most_tiles;
+    constexpr size_t side = 16 / sizeof(T);
+    constexpr bool by_squares = Pass::lanes > 1 && std::is_same_v<S, T> && In::width > 1 && In::is_padded &&
+                                !std::is_same_v<In, unit_rows<Inputs>>;
+    constexpr size_t rows_in_squares = by_squares ? rows / side * side : 0;
+    S* const derivatives = dy_dx + units.first;
+    if constexpr (rows_in_squares > 0) {
+        for_each_tile<In::width, side>([&](auto count, size_t k) NETBAKE_INLINE {
+            for_each_item<rows / side, 4>([&](size_t square) NETBAKE_INLINE {
+                write_square<decltype(count)::value, Inputs>(in, square * side, k, derivatives);
+            });
+        });
+    }
+    bool has_nan = false;
     for (size_t k = 0; k < In::width; ++k) {
-        S* const derivatives = dy_dx + k * Inputs + units.first;
         NETBAKE_UNROLL
-        for (size_t r = 0; r < rows; ++r) derivatives[r] = static_cast<S>(read_at<typename Pass::number>(in, r, k));
-        const bool is_nan = y[k] != y[k];  // NOLINT(misc-redundant-expression)
-        for (size_t r = 0; is_nan && r < rows; ++r) derivatives[r] = y[k];
+        for (size_t r = rows_in_squares; r < rows; ++r)
+            derivatives[k * Inputs + r] = static_cast<S>(read_at<T>(in, r, k));
+        has_nan |= y[k] != y[k];  // NOLINT(misc-redundant-expression)
+    }
+    for (size_t k = 0; has_nan && k < In::width * rows; ++k) {
+        const S output = y[k / rows];
+        if (output != output) derivatives[k / rows * Inputs + k % rows] = output;  // NOLINT(misc-redundant-expression)
     }
 }
 

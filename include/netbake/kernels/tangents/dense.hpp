@@ -19,8 +19,8 @@ NETBAKE_INLINE constexpr V weights_from(Layer layer, size_t input, size_t neuron
         return load<V>(layer.weights + order.index(neuron, input));
     } else {
         // Clear the weights of the other inputs in each group, and then sum the groups.
-        constexpr lane<V> unit[8]{0, 0, 0, 0, 1};
-        const V wanted = repeat_group<V, Layer::group>(unit + 4 - input % Layer::group, lane_numbers<V>{});
+        const V wanted =
+            repeat_group<V, Layer::group>(one_among_zeros<lane<V>> + 16 - input % Layer::group, lane_numbers<V>{});
         constexpr size_t last_vector = (order.line_width() - 1) / lanes_in<V> * lanes_in<V>;
         V groups[Layer::group]{};
         NETBAKE_UNROLL
@@ -40,10 +40,12 @@ NETBAKE_INLINE constexpr void multiply_tangents(Pass pass, Layer layer, In in, F
 
 /// W times a unit row is that input's weights, so the first layer needs no product.
 template <class V, class Pass, class Layer, size_t Inputs, class Finish>
-NETBAKE_INLINE constexpr void multiply_tangents(Pass pass, Layer layer, unit_rows<Inputs> in, Finish finish) noexcept {
+NETBAKE_INLINE constexpr void multiply_tangents(Pass /*pass*/, Layer layer, unit_rows<Inputs> in,
+                                                Finish finish) noexcept {
     for_each_item<divide_up(Layer::neurons, lanes_in<V>), 4>([&](size_t c) NETBAKE_INLINE {
         const size_t n = c * lanes_in<V>;
-        for (size_t r = 0; r < pass.rows(); ++r) finish(weights_from<V>(layer, in.first + r, n), r, n);
+        for_each_item<Pass::height * Pass::most_tiles, Pass::height>(
+            [&](size_t r) NETBAKE_INLINE { finish(weights_from<V>(layer, in.first + r, n), r, n); });
     });
 }
 
