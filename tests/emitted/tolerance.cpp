@@ -14,10 +14,10 @@ using netbake::activation;
 
 namespace {
 
-/// The bits of the first layer's weights, and whether its activation is rough.
+/// The bits of the first layer's weights in a call with VNNI, and whether its activation is rough.
 std::pair<int, bool> first_layer_of(const program& code) {
     const auto& dense = std::get<dense_step>(code.steps.at(1).kind);
-    const auto* const integers = std::get_if<dynamic_encoding>(&code.layers[dense.layer]->encoding);
+    const auto* const integers = std::get_if<dynamic_encoding>(&code.layers[dense.layer_on({})]->encoding);
     return {integers == nullptr ? 32 : integers->bits, dense.activation.is_rough};
 }
 
@@ -71,6 +71,37 @@ TEST_CASE("integer sums do not wrap, and inputs far outside the typical ones are
         }
         headers.expect(name, inputs, x, y, tolerance < 1 ? 1e-3 : 1e-2);
     }
+    CHECK(headers.fault({"g++", "-O1 -march=native"}) == "");
+}
+
+TEST_CASE("a layer keeps its floats for the instruction sets with which they are faster") {
+    const model source =
+        with_unit_ranges(with_random_layers(graph(10), {{96, activation::relu}, {96, activation::relu}, {1}}));
+    const program code = compile_program(source, {.tolerance = 1});
+    const auto& after_relu = std::get<dense_step>(code.steps.at(2).kind);
+    const auto is_in_float = [&](target where) {
+        return std::holds_alternative<float_encoding>(code.layers[after_relu.layer_on(where)]->encoding);
+    };
+    CHECK(is_in_float({netbake::kernels::on_sse2}));
+    CHECK(is_in_float({netbake::kernels::on_none}));
+    CHECK_FALSE(is_in_float({netbake::kernels::on_vnni}));
+}
+
+TEST_CASE("inputs far from zero keep their digits in 8 bits, beside rows that stray") {
+    constexpr std::size_t inputs = 40;
+    model source{with_random_layers(graph(inputs), {{30}})};
+    source.input_ranges.assign(inputs, {99, 101});
+    constexpr double tolerance = 0.2;
+    const program code = compile_program(source, {.tolerance = tolerance});
+    REQUIRE(first_layer_of(code).first == 8);
+
+    std::vector<double> x = random_values(inputs * 150, 5);
+    for (double& value : x) value += 100;
+    CHECK(largest_difference(run(code, x), reference_outputs(source.network, x)) <= tolerance);
+    for (std::size_t row = 0; row < 150; row += 7) x[row * inputs + row % inputs] = row % 2 == 0 ? 102 : 98;
+    header_collection headers;
+    save(source, headers / "offset.hpp", {.tolerance = tolerance});
+    headers.expect("offset", inputs, x, reference_outputs(source.network, x), tolerance);
     CHECK(headers.fault({"g++", "-O1 -march=native"}) == "");
 }
 

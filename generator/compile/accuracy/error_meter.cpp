@@ -6,16 +6,6 @@
 #include "program/interpreter.hpp"
 
 namespace netbake::generator {
-namespace {
-
-bool has_layers_for_batches(const program& code) {
-    return std::ranges::any_of(code.steps, [](const step& each) {
-        const auto* const dense = std::get_if<dense_step>(&each.kind);
-        return dense != nullptr && dense->layer_for_batches;
-    });
-}
-
-}  // namespace
 
 std::vector<double> error_meter::errors(std::span<const double> inputs) {
     return errors(inputs, evaluate(reference_, inputs));
@@ -34,10 +24,8 @@ std::vector<double> error_meter::errors(std::span<const double> inputs, std::spa
             largest[k / outputs] = std::max(largest[k / outputs], error);
         }
     };
-    compare({});
-    if (code_.integers) return largest;
-    if (has_layers_for_batches(code_)) compare({.as_a_batch = true});
-    compare({.rounding_seed = ++calls_});
+    for (const target where : distinct_targets(code_)) compare({.where = where});
+    if (!code_.integers) compare({.rounding_seed = ++calls_});
     return largest;
 }
 

@@ -21,7 +21,7 @@ std::vector<std::string> shortcuts_of(const program& code, const dense_step& den
         if (integers != nullptr) taken.push_back(fmt::format("{}-bit products{}", integers->bits, when));
     };
     add_products(dense.layer, "");
-    if (dense.layer_for_batches) add_products(*dense.layer_for_batches, " for batches");
+    if (dense.shortcut_layer) add_products(*dense.shortcut_layer, " where faster");
     if (dense.activation.is_rough) {
         taken.push_back(fmt::format("a rough {}", facts_of(dense.activation.function).name));
     }

@@ -31,11 +31,11 @@ std::vector<double> candidate_rows(const program& code, const input_box& box, st
 }
 
 /// For each output of each row, how far simulated rounding moves it. NaN or infinity where it ceases to be finite.
-std::vector<double> spread_by_rounding(const program& code, std::span<const double> rows,
+std::vector<double> spread_by_rounding(target where, const program& code, std::span<const double> rows,
                                        std::span<const double> outputs) {
     std::vector<double> spread(outputs.size());
     for (std::uint64_t seed = 0; seed < simulated_runs; ++seed) {
-        const std::vector<double> moved = run(code, rows, {.rounding_seed = seed});
+        const std::vector<double> moved = run(code, rows, {.where = where, .rounding_seed = seed});
         for (std::size_t k = 0; k < spread.size(); ++k) {
             const double distance = std::abs(moved[k] - outputs[k]);
             spread[k] = std::isfinite(distance) ? std::max(spread[k], distance) : HUGE_VAL;
@@ -62,8 +62,8 @@ std::vector<double> typical_errors(const graph& reference, std::span<const doubl
     return medians;
 }
 
-std::vector<double> tolerances_for(const graph& reference, const program& code, std::span<const double> rows,
-                                   std::span<const double> outputs) {
+std::vector<double> tolerances_on(target where, const graph& reference, const program& code,
+                                  std::span<const double> rows, std::span<const double> outputs) {
     const std::size_t width = code.output_count();
     const bool is_float = code.arithmetic == precision::f32;
     const double epsilon = is_float ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
@@ -72,12 +72,27 @@ std::vector<double> tolerances_for(const graph& reference, const program& code, 
     // A target may flush subnormal numbers to zero.
     constexpr double least = std::numeric_limits<float>::min();
 
-    std::vector<double> tolerances = spread_by_rounding(code, rows, outputs);
+    std::vector<double> tolerances = spread_by_rounding(where, code, rows, outputs);
     for (std::size_t k = 0; k < tolerances.size(); ++k) {
         const double rounding = tolerances[k] + epsilon * std::abs(outputs[k]) + least;
         tolerances[k] = rounding_margin * rounding + typical_margin * typical[k % width];
     }
     return tolerances;
+}
+
+/// Targets that take other layers give other outputs. Each of those has its own tolerance around it.
+std::vector<double> tolerances_for(const graph& reference, const program& code, std::span<const double> rows,
+                                   std::span<const double> outputs) {
+    std::vector<double> widest(outputs.size());
+    for (const target where : distinct_targets(code)) {
+        const std::vector<double> own = run(code, rows, {.where = where});
+        const std::vector<double> tolerances = tolerances_on(where, reference, code, rows, own);
+        for (std::size_t k = 0; k < widest.size(); ++k) {
+            const double needed = std::abs(own[k] - outputs[k]) + tolerances[k];
+            widest[k] = std::isfinite(needed) ? std::max(widest[k], needed) : HUGE_VAL;
+        }
+    }
+    return widest;
 }
 
 void append_row(std::vector<double>& to, std::span<const double> rows, std::size_t r, std::size_t width) {

@@ -17,15 +17,16 @@ constexpr std::size_t climbing_stages = 4;
 /// The perturbed copies that the climbers share in one round.
 constexpr std::size_t copies_per_round = 32;
 
-/// Rows are measured this many at a time, so that a model with very many inputs takes little memory.
-constexpr std::size_t rows_at_once = 256;
+/// Rows are measured this many at a time, or as many as hold these values, so that a wide model takes little memory.
+constexpr std::size_t most_rows_at_once = 256;
+constexpr std::size_t most_values_at_once = std::size_t{1} << 19U;
 
 /// Whether a float program's error is more than rounding. Such an error is large enough to design around, so
 /// it is worth a longer search.
 bool is_approximate(const program& code) {
     return std::ranges::any_of(code.steps, [&](const step& each) {
         const auto* const dense = std::get_if<dense_step>(&each.kind);
-        return dense != nullptr && (dense->activation.is_rough || dense->layer_for_batches ||
+        return dense != nullptr && (dense->activation.is_rough || dense->shortcut_layer ||
                                     !std::holds_alternative<float_encoding>(code.layers[dense->layer]->encoding));
     });
 }
@@ -144,6 +145,8 @@ private:
 
     /// Keeps the worst as climbers. A corner comes up again and again in a narrow box, and is kept only once.
     void try_probes(std::size_t count, const std::function<probe(std::size_t)>& make_probe) {
+        const std::size_t rows_at_once =
+            std::clamp(most_values_at_once / box_.width(), copies_per_round, most_rows_at_once);
         for (std::size_t first = 0; first < count; first += rows_at_once) {
             std::vector<probe> tried;
             for (std::size_t k = first; k < std::min(count, first + rows_at_once); ++k) tried.push_back(make_probe(k));

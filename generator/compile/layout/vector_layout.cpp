@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <netbake/kernels/integer/layer.hpp>
+#include <netbake/kernels/integer/levels.hpp>
 #include <utility>
 
 #include "layout/buffers.hpp"
@@ -63,12 +63,11 @@ std::vector<stored_array> integer_arrays(const layer& dense, const dynamic_encod
     const kernels::packing order = packing_of(dense, precision::f32);
     const std::size_t terms = terms_of(dense);
     const std::uint32_t weight_mask = (std::uint32_t{1} << numbers.bits) - 1;
-    // VNNI takes 8-bit inputs as unsigned, with this added to each. The first sums take it back.
-    const std::uint32_t input_offset = numbers.bits == 8 ? 128 : 0;
+    // Unsigned inputs have this added to each. The first sums take it back.
+    const std::uint32_t input_offset = kernels::level_reach(terms);
 
     std::vector<double> words(dense.neurons * order.inputs);
     std::vector<double> first_sums;
-    std::vector<double> units;
     for (std::size_t n = 0; n < dense.neurons; ++n) {
         std::uint32_t total = 0;
         for (std::size_t i = 0; i < dense.inputs; ++i) {
@@ -78,14 +77,17 @@ std::vector<stored_array> integer_arrays(const layer& dense, const dynamic_encod
             total += weight;
         }
         first_sums.push_back(0U - input_offset * total);
-        units.push_back(numbers.unit[n] / kernels::input_reach(terms));
     }
+    std::vector<double> origins = numbers.input_shift;
+    origins.resize(kernels::padded_width(dense.inputs, sizeof(float)));
+    for (double& origin : origins) origin += kernels::level_origin(terms);
     const std::vector<std::string> names = array_names(dense);
     return {vector_array(names[0], element_type::u32, packed(order, words), dense.comment),
             vector_array(names[1], element_type::u32, std::move(first_sums)),
-            vector_array(names[2], element_type::f32, std::move(units)),
+            vector_array(names[2], element_type::f32, numbers.unit),
             vector_array(names[3], element_type::f32, numbers.bias),
-            vector_array(names[4], element_type::f32, numbers.input_gain)};
+            vector_array(names[4], element_type::f32, numbers.input_gain),
+            vector_array(names[5], element_type::f32, std::move(origins))};
 }
 
 bool only_copies(const step& each) {
@@ -116,16 +118,14 @@ bool runs_by_columns(const program& code, const step& each) {
 bool is_faster_by_columns(const program& code) {
     if (code.output_tangent) return false;
     std::vector<layer_shape> shapes;
-    std::size_t in_integers = 0;
     for (step_id id = 0; id < code.steps.size(); ++id) {
         const step& each = code.steps[id];
         if (!runs_by_columns(code, each)) return false;
         if (const auto* const dense = std::get_if<dense_step>(&each.kind)) {
-            const layer& used = *code.layers[dense->layer_for_batches.value_or(dense->layer)];
+            const layer& used = *code.layers[dense->layer];
             const auto* const function = std::get_if<activation_op>(&dense->activation.function);
             shapes.push_back(
                 {used.inputs, used.neurons, function != nullptr ? function->function : activation::purelin});
-            if (terms_of(used) > 1) ++in_integers;
         } else if (std::holds_alternative<softmax_step>(each.kind) && !shapes.empty()) {
             shapes.back().function = activation::softmax;
         }
@@ -135,7 +135,7 @@ bool is_faster_by_columns(const program& code) {
         shapes.front().inputs = code.input_count();
         shapes.back().neurons = code.output_count();
     }
-    return detail::plan_by_columns(shapes, bytes_of(code.arithmetic), in_integers);
+    return detail::plan_by_columns(shapes, bytes_of(code.arithmetic));
 }
 
 /// The kernels read constants where they lie, and make the inputs' own tangents as they go. The buffers that are left
@@ -170,7 +170,7 @@ void give_buffers(program& code, bool by_columns) {
 std::vector<std::string> array_names(const layer& dense) {
     const std::string& stem = dense.name;
     if (terms_of(dense) == 1) return {stem + "_weights", stem + "_bias"};
-    return {stem + "_words", stem + "_first_sums", stem + "_unit", stem + "_bias", stem + "_gain"};
+    return {stem + "_words", stem + "_first_sums", stem + "_unit", stem + "_bias", stem + "_gain", stem + "_origin"};
 }
 
 std::string floats_name(const layer& dense) { return dense.name + "_floats"; }

@@ -61,20 +61,23 @@ struct half_encoding {
     double unit = 1;        ///< a power of two
 };
 
-/// Integer products inside a float program. Each row of inputs is scaled to its own peak, so none is ever clamped:
+/// Integer products inside a float program:
 ///
-///     peak = max |x[i] * input_gain[i]|
-///     q[i] = round(x[i] * input_gain[i] * input_reach / peak)
-///     net[n] = (sum of weights[n][i] * q[i]) * unit[n] * peak / input_reach + bias[n]
+///     q[i] = round((x[i] * input_gain[i] + input_shift[i]) / excess)
+///     net[n] = (sum of weights[n][i] * q[i]) * unit[n] * excess + bias[n]
+///
+/// The excess is 1 if that leaves each q from -input_reach to just below input_reach, as it does in a typical row.
+/// Any other row's excess brings its largest q to input_reach - 2, so no input is ever clamped.
 struct dynamic_encoding {
     int bits = 16;  ///< of a weight: 8 or 16
     std::vector<std::int16_t> weights;
     std::vector<double> unit;
     std::vector<double> bias;
-    std::vector<double> input_gain;  ///< brings the inputs to like sizes
+    std::vector<double> input_gain;
+    std::vector<double> input_shift;  ///< whole numbers
 
-    /// The integer that stands for a row's peak. Twelve bits leave a 32-bit sum room for 16-bit weights.
-    double input_reach() const { return bits == 16 ? 2047 : 127; }
+    /// Twelve bits leave a 32-bit sum room for 16-bit weights.
+    double input_reach() const { return bits == 16 ? 2048 : 128; }
 };
 
 /// A layer of an integer program, whose scales are all fixed beforehand. quantise/fixed_point.hpp has its arithmetic.

@@ -81,8 +81,9 @@ private:
     /// dy = activation'(net input) * W dx
     dual rule(const dense_step& dense) {
         const dual x = operand(0);
-        const step_id net_input =
-            add(dense_step{.layer = dense.layer, .has_bounded_inputs = dense.has_bounded_inputs}, {x.value});
+        dense_step without_activation = dense;
+        without_activation.activation = {};
+        const step_id net_input = add(without_activation, {x.value});
         const dense_tangent_step product{dense.layer};
         if (dense.activation.is(activation::purelin)) return {net_input, add(product, {*x.change})};
         const step_id y = add(apply_step{dense.activation}, {net_input});

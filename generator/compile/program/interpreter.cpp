@@ -4,10 +4,12 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <set>
 
 #include "model/dense_product.hpp"
 #include "model/rows.hpp"
 #include "program/rounding_noise.hpp"
+#include "quantise/dynamic.hpp"
 #include "quantise/fixed_point.hpp"
 
 namespace netbake::generator {
@@ -17,11 +19,11 @@ namespace {
 template <class T>
 class interpreter {
 public:
-    interpreter(const program& code, std::span<const double> inputs, bool as_a_batch, rounding_noise& noise)
+    interpreter(const program& code, std::span<const double> inputs, target where, rounding_noise& noise)
         : code_(code),
           inputs_(inputs),
           row_count_(inputs.size() / code.input_count()),
-          as_a_batch_(as_a_batch),
+          where_(where),
           noise_(noise),
           values_(code.steps.size()) {}
 
@@ -81,40 +83,29 @@ private:
     }
 
     rows compute(const dense_step& dense) {
-        const layer_id chosen = as_a_batch_ ? dense.layer_for_batches.value_or(dense.layer) : dense.layer;
-        return apply(dense.activation, multiply(*code_.layers[chosen], true, dense.has_bounded_inputs));
+        return apply(dense.activation, multiply(*code_.layers[dense.layer_on(where_)], true));
     }
 
-    rows multiply(const layer& dense, bool adds_bias, bool has_bounded_inputs) {
+    rows multiply(const layer& dense, bool adds_bias) {
         const rows x = rounded(operand());
         if (const float_encoding* const floats = dense.floats()) {
             const std::span<const double> bias = adds_bias ? std::span(floats->bias) : std::span<const double>{};
             return rounded(dense_product(floats->weights, bias, dense.inputs, x));
         }
-        return rounded(
-            multiply_in_integers(std::get<dynamic_encoding>(dense.encoding), x, adds_bias, has_bounded_inputs));
+        return rounded(multiply_in_integers(std::get<dynamic_encoding>(dense.encoding), x, adds_bias));
     }
 
-    rows multiply_in_integers(const dynamic_encoding& dense, const rows& x, bool adds_bias, bool has_bounded_inputs) {
-        constexpr double least_peak = 1e-30;  // stands in for that of a row of zeros
+    rows multiply_in_integers(const dynamic_encoding& dense, const rows& x, bool adds_bias) {
         const std::size_t inputs = dense.input_gain.size();
-        std::vector<double> integers(x.size());
-        std::vector<double> input_units(row_count_);
-        for (std::size_t r = 0; r < row_count_; ++r) {
-            const auto row = std::span(integers).subspan(r * inputs, inputs);
-            double peak = least_peak;
-            for (std::size_t i = 0; i < inputs; ++i) {
-                row[i] = x[r * inputs + i] * dense.input_gain[i];
-                peak = std::max(peak, std::abs(row[i]));
-            }
-            input_units[r] = (has_bounded_inputs ? 1 : peak) / dense.input_reach();
-            for (double& value : row) value = std::rint(value / input_units[r]);
-        }
+        std::vector<double> integers(x.begin(), x.end());
+        std::vector<double> excesses(row_count_);
+        for (std::size_t r = 0; r < row_count_; ++r)
+            excesses[r] = round_inputs(dense, std::span(integers).subspan(r * inputs, inputs), !adds_bias);
         const std::vector<double> sums = dense_product(dense.weights, inputs, integers);
         rows net_inputs(sums.size());
         for (std::size_t r = 0; r < row_count_; ++r) {
             for (std::size_t n = 0; n < width(); ++n) {
-                const double product = sums[r * width() + n] * dense.unit[n] * input_units[r];
+                const double product = sums[r * width() + n] * dense.unit[n] * excesses[r];
                 net_inputs[r * width() + n] =
                     static_cast<T>(rounded_to_float(product + (adds_bias ? dense.bias[n] : 0)));
             }
@@ -196,7 +187,7 @@ private:
     }
 
     rows compute(const dense_tangent_step& product) {
-        rows changes = multiply(*code_.layers[product.layer], false, false);
+        rows changes = multiply(*code_.layers[product.layer], false);
         if (current_->operands.size() == 1) return changes;
         return math::combine(pairing::multiply, std::move(changes), operand(1));
     }
@@ -282,7 +273,7 @@ private:
     const program& code_;
     std::span<const double> inputs_;
     std::size_t row_count_;
-    bool as_a_batch_;
+    target where_;
     rounding_noise& noise_;
     std::vector<rows> values_;
     const step* current_ = nullptr;
@@ -290,10 +281,10 @@ private:
 };
 
 template <class Use>
-auto with_interpreter(const program& code, std::span<const double> inputs, bool as_a_batch, rounding_noise& noise,
+auto with_interpreter(const program& code, std::span<const double> inputs, target where, rounding_noise& noise,
                       Use use) {
-    if (code.arithmetic == precision::f32) return use(interpreter<float>(code, inputs, as_a_batch, noise));
-    return use(interpreter<double>(code, inputs, as_a_batch, noise));
+    if (code.arithmetic == precision::f32) return use(interpreter<float>(code, inputs, where, noise));
+    return use(interpreter<double>(code, inputs, where, noise));
 }
 
 /// Calls `use` with an interpreter for one block of the rows after another, and joins the results.
@@ -304,11 +295,28 @@ std::vector<double> interpret(const program& code, std::span<const double> input
     for (const step& each : code.steps) values_per_row += each.width;
     rounding_noise noise(options.rounding_seed);
     return map_blocks(inputs, code.input_count(), values_per_row, [&](std::span<const double> block) {
-        return with_interpreter(code, block, options.as_a_batch, noise, use);
+        return with_interpreter(code, block, options.where, noise, use);
     });
 }
 
 }  // namespace
+
+std::vector<target> distinct_targets(const program& code) {
+    std::vector<target> distinct;
+    std::set<std::vector<layer_id>> seen;
+    const auto try_target = [&](target where) {
+        std::vector<layer_id> chosen;
+        for (const step& each : code.steps) {
+            if (const auto* const dense = std::get_if<dense_step>(&each.kind)) chosen.push_back(dense->layer_on(where));
+        }
+        if (seen.insert(std::move(chosen)).second) distinct.push_back(where);
+    };
+    for (const kernels::instruction_sets instructions : x86_instruction_sets) {
+        for (const bool is_batch : {false, true}) try_target({instructions, is_batch});
+    }
+    try_target({kernels::on_none});
+    return distinct;
+}
 
 std::vector<double> run(const program& code, std::span<const double> inputs, const run_options& options) {
     return interpret(code, inputs, options, [](auto machine) { return machine.outputs(); });
@@ -317,7 +325,7 @@ std::vector<double> run(const program& code, std::span<const double> inputs, con
 void visit_steps(const program& code, std::span<const double> inputs,
                  const std::function<void(step_id, const operand_values&)>& visit) {
     rounding_noise no_noise({});
-    with_interpreter(code, inputs, false, no_noise, [&](auto machine) {
+    with_interpreter(code, inputs, {}, no_noise, [&](auto machine) {
         for (step_id id = 0; id < code.steps.size(); ++id) {
             machine.run_step(id);
             visit(id, [&] { return machine.values_of(code.steps[id].operands.front()); });

@@ -7,6 +7,7 @@
 
 #include "model/row_math.hpp"
 #include "program/constants.hpp"
+#include "program/targets.hpp"
 
 namespace netbake::generator {
 
@@ -32,11 +33,11 @@ struct dense_step {
     layer_id layer = 0;
     formula activation{};
 
-    /// The same weights in a dynamic encoding that gains only in a batch. Kernels may take either layer for any row.
-    std::optional<layer_id> layer_for_batches{};
+    /// The same weights in a dynamic encoding that gains only on some targets, which take it in place of `layer`.
+    std::optional<layer_id> shortcut_layer{};
+    target_set shortcut_targets{};
 
-    /// Whether every x is within -1 to 1, and all are NaN if one is. A dynamic encoding then takes 1 for the peak.
-    bool has_bounded_inputs = false;
+    layer_id layer_on(target where) const { return shortcut_targets.has(where) ? *shortcut_layer : layer; }
 };
 
 /// y = x - offset. It stays apart from the layer after it, to keep the digits of an input that is far from zero.

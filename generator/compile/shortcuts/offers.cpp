@@ -1,13 +1,15 @@
 #include "shortcuts/offers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
-#include <netbake/detail/plan.hpp>
+#include <fmt/format.h>
 
 #include "model/functions.hpp"
 #include "program/interpreter.hpp"
 #include "quantise/dynamic.hpp"
+#include "shortcuts/product_cost.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -18,63 +20,45 @@ constexpr std::size_t most_groups = 8;
 /// Beyond this, the sums of 16-bit products leave the weights too few bits.
 constexpr std::size_t most_inputs_in_integers = 16384;
 
-/// The activation of a dense step, and purelin for any other.
+/// The cost model is rough, so integers must cost no more than this share of what they replace.
+constexpr double paying_share = 0.9;
+
+/// Offers are ranked by what they save with VNNI, where integers gain most. Other savings count for this much.
+constexpr double weight_without_vnni = 0.02;
+
+/// The activation that yields a step's values, and purelin where there is none.
 activation activation_of(const step& each) {
-    const auto* const dense = std::get_if<dense_step>(&each.kind);
-    return dense == nullptr ? activation::purelin : std::get<activation_op>(dense->activation.function).function;
+    const formula* function = nullptr;
+    if (const auto* const dense = std::get_if<dense_step>(&each.kind)) function = &dense->activation;
+    if (const auto* const applied = std::get_if<apply_step>(&each.kind)) function = &applied->function;
+    const auto* const op = function == nullptr ? nullptr : std::get_if<activation_op>(&function->function);
+    return op == nullptr || op->alpha ? activation::purelin : op->function;
 }
 
-bool is_bounded(activation kind) { return facts_of(kind).range.low >= -1 && facts_of(kind).range.high <= 1; }
-
-struct cycles {
-    double in_call = 0;
-    double in_batch = 0;
+struct integer_gain {
+    target_set targets{};
+    bool is_everywhere = true;
+    double saving = 0;
 };
 
-/// What a layer's product costs for each row, on vectors of 16 floats. The constants were fitted to the inference
-/// benchmark on a processor with AVX-512 VNNI.
-class product_cost {
-public:
-    explicit product_cost(const program& code) : code_(code) {
-        std::vector<layer_shape> shapes;
-        for (const step& each : code.steps) {
-            if (std::holds_alternative<dense_step>(each.kind)) shapes.push_back(shape_of(each));
+/// Where weights of so many bits are faster than the `usual` ones. The saving is over the best of all wider weights.
+integer_gain gain_of(const product_cost& cost, const product_shape& product, int bits, int usual) {
+    integer_gain gain;
+    for (const kernels::instruction_sets instructions : x86_instruction_sets) {
+        for (const bool is_batch : {false, true}) {
+            const target where{instructions, is_batch};
+            const double cycles = cost(product, bits, where);
+            if (cycles > paying_share * cost(product, usual, where)) {
+                gain.is_everywhere = false;
+                continue;
+            }
+            gain.targets.add(where);
+            const double saved = std::min(cost(product, 32, where), cost(product, 2 * bits, where)) - cycles;
+            gain.saving += std::max(saved, 0.0) * (instructions == kernels::on_vnni ? 1 : weight_without_vnni);
         }
-        constexpr std::size_t first_level_cache = 40'000;
-        by_columns_ = detail::plan_by_columns(shapes, sizeof(float));
-        overflows_cache_ = count_parameters(shapes) * sizeof(float) > first_level_cache;
     }
-
-    /// With weights of 32 bits, the layer is in float.
-    cycles operator()(const step& dense, int bits) const {
-        const layer_shape whole = shape_of(dense);
-        const layer_shape words{kernels::divide_up(whole.inputs, static_cast<std::size_t>(32 / bits)), whole.neurons};
-        const std::size_t group = detail::plan_group(words, sizeof(float));
-        const double call = detail::row_cycles(words, group, sizeof(float), false) * (overflows_cache_ ? 2 : 1);
-        const double batch = by_columns_ ? static_cast<double>(words.weight_count()) / 32
-                                         : detail::row_cycles(words, group, sizeof(float), true);
-        const activation before = activation_of(code_.steps[dense.operands.front()]);
-        if (bits == 32) {
-            const bool skips_zeros = before == activation::relu && group == 1;
-            return {skips_zeros ? 0.8 * call : call, batch};
-        }
-        // Integers also round the inputs and scale the sums. Unbounded inputs first wait for their row's peak.
-        const auto inputs = static_cast<double>(whole.inputs);
-        const auto neurons = static_cast<double>(whole.neurons);
-        if (is_bounded(before)) return {call + (inputs + neurons) / 16 + 25, batch + (inputs + neurons) / 16};
-        const double converting = inputs / 8 + neurons / 16;
-        return {call + converting + 60, batch + converting + (by_columns_ ? 0 : 8)};
-    }
-
-private:
-    layer_shape shape_of(const step& dense) const {
-        return {code_.steps[dense.operands.front()].width, dense.width, activation_of(dense)};
-    }
-
-    const program& code_;
-    bool by_columns_ = false;
-    bool overflows_cache_ = false;
-};
+    return gain;
+}
 
 class offer_collector {
 public:
@@ -117,24 +101,30 @@ private:
         const step& dense = code_.steps[id];
         const layer& in_float = *code_.layers[dense_at(id).layer];
         if (in_float.inputs > most_inputs_in_integers) return;
-        const bool has_bounded_inputs = is_bounded(activation_of(code_.steps[dense.operands.front()]));
-        const cycles as_it_is = cost_(dense, 32);
-        double best = as_it_is.in_call + as_it_is.in_batch;
+        const std::vector<double> inputs = operand();
+        if (!std::ranges::all_of(inputs, fits_in_float)) return;
+        const activation before = activation_of(code_.steps[dense.operands.front()]);
+        const double zero_share =
+            static_cast<double>(std::ranges::count(inputs, 0.0)) / static_cast<double>(inputs.size());
+        const product_shape product{{in_float.inputs, in_float.neurons}, before == activation::relu, 1 - zero_share};
+        const auto& weights = std::get<float_encoding>(in_float.encoding);
+        const std::vector<input_spread> spreads = spreads_of(weights, inputs, facts_of(before).range);
+
+        int usual = 32;
         for (const int bits : {16, 8}) {
-            const cycles narrower = cost_(dense, bits);
-            const double total = std::min(narrower.in_call, as_it_is.in_call) + narrower.in_batch;
-            if (total >= best) continue;
-            layer encoded{
-                in_float.name, in_float.comment, in_float.inputs, in_float.neurons,
-                encode_dynamically(std::get<float_encoding>(in_float.encoding), bits, operand(), has_bounded_inputs)};
-            const bool for_batches_only = narrower.in_call >= as_it_is.in_call;
-            if (for_batches_only) {
-                encoded.name += "_for_batches";
-                encoded.comment = "The same layer in integers, which are faster in a batch.";
+            const integer_gain gain = gain_of(cost_, product, bits, usual);
+            if (gain.saving == 0) continue;
+            layer encoded{in_float.name, in_float.comment, in_float.inputs, in_float.neurons,
+                          encode_dynamically(weights, bits, spreads)};
+            std::optional<target_set> only_on;
+            if (gain.is_everywhere) {
+                usual = bits;
+            } else {
+                only_on = gain.targets;
+                encoded.name += "_shortcut";
+                encoded.comment = fmt::format("The same layer in {} bits, for where that is faster.", bits);
             }
-            add({id, std::make_shared<const layer>(std::move(encoded)), for_batches_only, has_bounded_inputs}, bits,
-                best - total);
-            best = total;
+            add({id, std::make_shared<const layer>(std::move(encoded)), only_on}, bits, gain.saving);
         }
     }
 
@@ -149,19 +139,20 @@ int bits_of(const layer& dense) {
 }
 
 void take_integers(program& code, dense_step& dense, const shortcut& cheaper) {
-    const int bits_now = bits_of(*code.layers[dense.layer_for_batches.value_or(dense.layer)]);
-    if (bits_now <= bits_of(*cheaper.in_integers)) return;
-    dense.has_bounded_inputs = cheaper.has_bounded_inputs;
-    if (!cheaper.for_batches_only) {
+    const int bits = bits_of(*cheaper.in_integers);
+    if (bits >= bits_of(*code.layers[dense.layer])) return;
+    const bool has_fewest_bits = !dense.shortcut_layer || bits < bits_of(*code.layers[*dense.shortcut_layer]);
+    if (!cheaper.only_on) {
         code.layers[dense.layer] = cheaper.in_integers;
-        dense.layer_for_batches.reset();
-        return;
+        if (has_fewest_bits) dense = {dense.layer, dense.activation};
+    } else if (has_fewest_bits) {
+        dense.shortcut_layer = code.layers.size();
+        dense.shortcut_targets = *cheaper.only_on;
+        code.layers.push_back(cheaper.in_integers);
     }
-    dense.layer_for_batches = code.layers.size();
-    code.layers.push_back(cheaper.in_integers);
 }
 
-/// Drops the layers that another has replaced, and puts each layer for batches after its own.
+/// Drops the layers that another has replaced, and puts each shortcut layer after its own.
 void renumber_layers(program& code) {
     std::vector<std::shared_ptr<const layer>> kept;
     const auto keep = [&](layer_id& id) {
@@ -172,7 +163,7 @@ void renumber_layers(program& code) {
         auto* const dense = std::get_if<dense_step>(&each.kind);
         if (dense == nullptr) continue;
         keep(dense->layer);
-        if (dense->layer_for_batches) keep(*dense->layer_for_batches);
+        if (dense->shortcut_layer) keep(*dense->shortcut_layer);
     }
     code.layers = std::move(kept);
 }

@@ -3,6 +3,7 @@
 /// The ways in which a float program could run faster by giving up accuracy, and the time that each would save.
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,8 +15,7 @@ namespace netbake::generator {
 struct shortcut {
     step_id at = 0;
     std::shared_ptr<const layer> in_integers{};  ///< null for a rough activation
-    bool for_batches_only = false;               ///< a single row is faster with the float weights
-    bool has_bounded_inputs = false;
+    std::optional<target_set> only_on{};         ///< where integers do not gain everywhere
 };
 
 /// Shortcuts of one kind, in neighbouring layers, that are taken or left together.
@@ -24,7 +24,7 @@ struct offer {
     double saving = 0;  ///< cycles for a row, by the cost model
 };
 
-/// `inputs` are typical row-major rows. However deep the program, there are at most a few dozen offers.
+/// `inputs` are two or more typical row-major rows. However deep the program, there are at most a few dozen offers.
 std::vector<offer> offers_for(const program& code, std::span<const double> inputs);
 
 /// The program with these shortcuts too. A layer that has fewer bits already keeps them.

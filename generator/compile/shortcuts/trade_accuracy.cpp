@@ -1,6 +1,6 @@
-// Searching for the worst error is too slow to do for every choice of shortcuts. So shortcuts are chosen on a fixed set
-// of guiding rows, within a budget, and only the result is searched. If it misses the goal, the budget shrinks by as
-// much, and the choice is made again.
+// Searching for the worst error is too slow to do for every choice of shortcuts. So shortcuts are ranked and tried on a
+// fixed set of guiding rows, and only the result is searched. If it misses the goal, bisection finds how many of the
+// best-ranked shortcuts keep it.
 
 #include "shortcuts/trade_accuracy.hpp"
 
@@ -14,8 +14,6 @@
 
 namespace netbake::generator {
 namespace {
-
-constexpr std::size_t most_attempts = 6;
 
 /// Rows of the data and rows near them, or rows from all over the box.
 std::vector<double> guiding_rows(const tolerance_goal& goal, std::size_t count) {
@@ -31,6 +29,17 @@ std::vector<double> guiding_rows(const tolerance_goal& goal, std::size_t count) 
     return rows;
 }
 
+/// Rows that show how each layer's inputs are spread. They run only once, so memory bounds their number, not time.
+std::vector<double> typical_rows(const program& code, const tolerance_goal& goal) {
+    constexpr std::size_t fewest = 64;
+    constexpr std::size_t most_values = std::size_t{1} << 22U;
+    std::size_t values_per_row = 0;
+    for (const step& each : code.steps) values_per_row += each.width;
+    const std::size_t count = std::clamp<std::size_t>(most_values / values_per_row, fewest, 2048);
+    const bool has_enough_data = goal.data.size() >= fewest * goal.box.width();
+    return has_enough_data ? thin_out(goal.data, goal.box.width(), count) : guiding_rows(goal, count);
+}
+
 class shortcut_chooser {
 public:
     shortcut_chooser(const program& code, const tolerance_goal& goal)
@@ -38,7 +47,7 @@ public:
           reference_(goal.reference),
           rows_(guiding_rows(goal, std::clamp<std::size_t>(error_meter(reference_, code).rows_within(1e8), 64, 2048))),
           exact_(evaluate(reference_, rows_)) {
-        for (offer& each : offers_for(code, rows_)) {
+        for (offer& each : offers_for(code, typical_rows(code, goal))) {
             const double error = error_of(with_offer(code, each));
             ranking_.push_back({std::move(each), error});
         }
@@ -49,20 +58,15 @@ public:
         });
     }
 
-    struct choice {
-        program code;
-        double error = 0;  ///< on the guiding rows
-        bool has_shortcuts = false;
-    };
-
-    choice choose(double budget) const {
-        choice chosen{code_, error_of(code_)};
+    /// The program as it is, and then with one more offer at a time, for as long as the guiding rows keep the budget.
+    std::vector<program> ever_cheaper(double budget) const {
+        std::vector<program> programs{code_};
         for (const rated_offer& each : ranking_) {
             if (!(each.error <= budget)) continue;
-            program cheaper = with_offer(chosen.code, each.terms);
-            if (const double error = error_of(cheaper); error <= budget) chosen = {std::move(cheaper), error, true};
+            program cheaper = with_offer(programs.back(), each.terms);
+            if (error_of(cheaper) <= budget) programs.push_back(std::move(cheaper));
         }
-        return chosen;
+        return programs;
     }
 
 private:
@@ -90,16 +94,20 @@ double tolerance_goal::worst_error(const program& code) const {
 }
 
 std::optional<program> trade_accuracy(const program& code, const tolerance_goal& goal) {
-    const shortcut_chooser chooser(code, goal);
     const double allowed = goal.tolerance / search_margin;
-    double budget = allowed;
-    for (std::size_t attempt = 1;; ++attempt) {
-        auto chosen = chooser.choose(attempt < most_attempts ? budget : 0);
-        const double worst = goal.worst_error(chosen.code);
-        if (worst <= allowed) return std::move(chosen.code);
-        if (!chosen.has_shortcuts || attempt == most_attempts) return std::nullopt;
-        budget = chosen.error * allowed / worst;
+    std::vector<program> programs = shortcut_chooser(code, goal).ever_cheaper(allowed);
+    // Program `kept - 1` is known to keep the goal, and program `missed` to miss it.
+    std::size_t kept = 0;
+    std::size_t missed = programs.size();
+    for (std::size_t tried = missed - 1; kept < missed; tried = (kept + missed) / 2) {
+        if (goal.worst_error(programs[tried]) <= allowed) {
+            kept = tried + 1;
+        } else {
+            missed = tried;
+        }
     }
+    if (kept == 0) return std::nullopt;
+    return std::move(programs[kept - 1]);
 }
 
 }  // namespace netbake::generator

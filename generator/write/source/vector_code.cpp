@@ -34,6 +34,15 @@ std::string_view kernel_name(detail::row_kernel kernel) {
     return "wide_kernel";
 }
 
+std::string instruction_sets_text(unsigned sets) {
+    std::vector<std::string_view> names;
+    if ((sets & kernels::on_sse2) != 0) names.emplace_back("on_sse2");
+    if ((sets & kernels::on_avx2) != 0) names.emplace_back("on_avx2");
+    if ((sets & kernels::on_avx512) != 0) names.emplace_back("on_avx512");
+    if ((sets & kernels::on_vnni) != 0) names.emplace_back("on_vnni");
+    return names.empty() ? "on_none" : fmt::to_string(fmt::join(names, " | "));
+}
+
 std::string_view number_name(const program& code) { return type_name(element_of(code.arithmetic)); }
 
 /// Prints the steps of one pass: those that are tangents, or those that are not. In the C++ the pass is `pass`, of type
@@ -84,10 +93,16 @@ private:
 
     void add(const dense_step& dense) {
         need_for_each_pass("dense");
-        std::string weights = declare_layer(dense.layer, dense.has_bounded_inputs);
-        if (dense.layer_for_batches) {
-            const std::string for_batches = declare_layer(*dense.layer_for_batches, dense.has_bounded_inputs);
-            weights = fmt::format("faster_of(pass, {}, {})", weights, for_batches);
+        std::string weights = declare_layer(dense.layer);
+        if (dense.shortcut_layer) {
+            need("integer/faster_of");
+            const std::string shortcut = declare_layer(*dense.shortcut_layer);
+            const std::string chosen = fmt::format("faster_{}", weights);
+            add_list(fmt::format("const auto {} = faster_of<", chosen),
+                     {instruction_sets_text(dense.shortcut_targets.in_calls),
+                      instruction_sets_text(dense.shortcut_targets.in_batches) + ">(pass", weights, shortcut},
+                     ");");
+            weights = chosen;
         }
         add_call("dense", {weights, formula_text(dense.activation).object(), operand(0), buffer()});
     }
@@ -153,10 +168,9 @@ private:
         add_call(fmt::format("zero_rows<{}>", current().width), {buffer()});
     }
 
-    /// Tangents are not bounded, even where the values are.
     void add(const dense_tangent_step& dense) {
         need("tangents/dense");
-        std::vector<std::string> arguments{declare_layer(dense.layer, false), operand(0), buffer()};
+        std::vector<std::string> arguments{declare_layer(dense.layer), operand(0), buffer()};
         if (current().operands.size() > 1) arguments.push_back(operand(1));
         add_call("dense_tangents", arguments);
     }
@@ -182,7 +196,7 @@ private:
     // The kernels' arguments.
 
     /// Declares the kernels' description of a layer, and returns its name.
-    std::string declare_layer(layer_id id, bool has_bounded_inputs) {
+    std::string declare_layer(layer_id id) {
         const layer& dense = *code_.layers[id];
         const kernels::packing order = vector_layout::packing_of(dense, code_.arithmetic);
         const std::size_t terms = vector_layout::terms_of(dense);
@@ -202,7 +216,8 @@ private:
             need("integer/layer");
             if (where_.by_columns) need("integer/columns");
             if (where_.of_tangents) need("integer/tangents");
-            type = fmt::format("quantised_layer<{}, {}, {}, {}>", type, dense.inputs, terms, has_bounded_inputs);
+            type = fmt::format("quantised_layer<{}, {}, {}{}>", type, dense.inputs, terms,
+                               where_.of_tangents ? ", true" : "");
             // The first two arrays belong to the layer of words.
             arrays[0].insert(0, "{");
             arrays[1] += "}";

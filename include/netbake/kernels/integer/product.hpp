@@ -15,18 +15,17 @@ inline constexpr bool has_vnni = true;
 inline constexpr bool has_vnni = false;
 #endif
 
-/// Multiplies the Terms signed integers that share each word, and adds them to the sum. Sums wrap as unsigned numbers.
+/// Multiplies the Terms integers that share each word, and adds them to the sum. Sums wrap as unsigned numbers.
 template <size_t Terms>
 struct integer_product {
-    /// VNNI takes 8-bit inputs as unsigned, so this is added to each.
-    static constexpr std::uint32_t input_offset = has_vnni && Terms == 4 ? 128 : 0;
+    /// Inputs are unsigned, but for those of 8 bits without VNNI.
+    static constexpr bool inputs_are_signed = Terms == 4 && !has_vnni;
 
     template <bool InLargeTile, class V>
     NETBAKE_INLINE static constexpr V multiply_add(V weights, V inputs, V sum) noexcept {
         if constexpr (lanes_in<V> > 1) {
             return by_instruction(weights, inputs, sum);
         } else {
-            constexpr bool inputs_are_signed = input_offset == 0;
             for (size_t k = 0; k < Terms; ++k) sum += term(weights, k) * term<inputs_are_signed>(inputs, k);
             return sum;
         }

@@ -1,0 +1,96 @@
+// The constants were fitted to timings of emitted headers on Zen 5, built for each instruction set in turn.
+
+#include "shortcuts/product_cost.hpp"
+
+#include <algorithm>
+
+#include <netbake/detail/plan.hpp>
+#include <netbake/kernels/rows/zero_skipping_kernel.hpp>
+
+#include "layout/layout.hpp"
+
+namespace netbake::generator {
+namespace {
+
+/// What an instruction set takes for one vector, in cycles.
+struct vector_costs {
+    std::size_t lanes;
+    double float_product;
+    double product_of_16_bits;
+    double product_of_8_bits;
+    double rounding;  ///< of inputs, with their packing
+
+    double product(int bits) const {
+        if (bits == 32) return float_product;
+        return bits == 16 ? product_of_16_bits : product_of_8_bits;
+    }
+};
+
+vector_costs costs_of(kernels::instruction_sets instructions) {
+    switch (instructions) {
+    case kernels::on_vnni: return {16, 0.5, 0.5, 0.5, 1.75};
+    case kernels::on_avx512: return {16, 0.5, 0.7, 2.2, 2};
+    case kernels::on_avx2: return {8, 0.5, 0.7, 1.3, 3};
+    default: return {4, 0.55, 0.8, 2.6, 2.5};
+    }
+}
+
+constexpr std::size_t first_level_cache = 40'000;
+constexpr double cycles_for_uncached_byte = 1.0 / 52;
+
+constexpr double scaling_back_cycles = 1;  // for a vector of sums
+
+/// To learn that a row does not stray. A lone row also waits for its inputs to be rounded, and its sums to be scaled.
+constexpr double checking_cycles = 3;
+constexpr double waiting_cycles = 12;
+
+/// The loop over the inputs that are not zero ends at a branch that cannot be foreseen.
+constexpr double skipping_cycles = 20;
+
+}  // namespace
+
+product_cost::product_cost(const program& code) {
+    program laid_out = code;
+    lay_out(laid_out);
+    by_columns_ = laid_out.batches_by_columns;
+    for (const auto& dense : code.layers) weight_count_ += dense->inputs * dense->neurons;
+}
+
+double product_cost::operator()(const product_shape& product, int bits, target where) const {
+    const vector_costs costs = costs_of(where.instructions);
+    const auto lanes = static_cast<double>(costs.lanes);
+    const layer_shape whole = product.layer;
+    const layer_shape words{kernels::divide_up(whole.inputs, static_cast<std::size_t>(32 / bits)), whole.neurons};
+    const auto converting = [&](double input_vectors, double neuron_vectors) {
+        return bits == 32 ? 0 : input_vectors * costs.rounding + neuron_vectors * scaling_back_cycles;
+    };
+    if (where.is_batch && by_columns_) {
+        const double multiplying = static_cast<double>(words.weight_count()) * costs.product(bits);
+        return (multiplying + converting(static_cast<double>(whole.inputs), static_cast<double>(whole.neurons))) /
+               lanes;
+    }
+
+    const auto vectors_for = [&](std::size_t values) {
+        return static_cast<double>(kernels::divide_up(values, costs.lanes));
+    };
+    const std::size_t group = detail::plan_group(words, sizeof(float));
+    // The other large layers are taken to have as many bits as this one.
+    const std::size_t weight_bytes = weight_count_ * static_cast<std::size_t>(bits / 8);
+    const bool waits_for_cache = weight_bytes > first_level_cache && !where.is_batch;
+    const double loading = waits_for_cache ? lanes * sizeof(float) * cycles_for_uncached_byte : 0;
+    const double line_cycles =
+        vectors_for(words.neurons * group) * std::max(costs.product(bits), loading) + (where.is_batch ? 0 : 0.5);
+    const bool is_one_sum = words.neurons == 1 && group > 1;
+    const double multiplying = is_one_sum ? vectors_for(words.inputs)
+                                          : static_cast<double>(kernels::divide_up(words.inputs, group)) * line_cycles;
+    if (bits < 32) {
+        return multiplying + converting(vectors_for(whole.inputs), vectors_for(whole.neurons)) + checking_cycles +
+               (where.is_batch ? 0 : waiting_cycles);
+    }
+    const bool skips_zeros =
+        detail::kernel_for(whole, sizeof(float), product.follows_relu) == detail::row_kernel::zero_skipping &&
+        kernels::skipping_pays(kernels::divide_up(whole.neurons, costs.lanes), where.is_batch ? 6 : 1);
+    return skips_zeros ? multiplying * product.nonzero_share + skipping_cycles : multiplying;
+}
+
+}  // namespace netbake::generator
