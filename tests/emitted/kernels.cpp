@@ -165,7 +165,7 @@ TEST_CASE("large tangents do not wrap in a layer of integers whose values are bo
     const scratch_folder folder;
     folder.write("exact.hpp", header_of(network, "exact"));
     folder.write("cheap.hpp", header_of(network, "cheap", options));
-    REQUIRE(contains(folder.read("cheap.hpp"), ", true> layer2{"));
+    REQUIRE(contains(folder.read("cheap.hpp"), ", true> layer2_for_tangents{"));
     check_succeeds(compile_and_run(folder, R"(
 #include <cmath>
 #include "cheap.hpp"
