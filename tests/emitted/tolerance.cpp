@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "model/dense_product.hpp"
 #include "model/row_math.hpp"
 #include "program/interpreter.hpp"
+#include "quantise/error_feedback.hpp"
 #include "support/header_collection.hpp"
 #include "support/reference.hpp"
 #include "tool/session.hpp"
@@ -103,6 +105,21 @@ TEST_CASE("inputs far from zero keep their digits in 8 bits, beside rows that st
     save(source, headers / "offset.hpp", {.tolerance = tolerance});
     headers.expect("offset", inputs, x, reference_outputs(source.network, x), tolerance);
     CHECK(headers.fault({"g++", "-O1 -march=native"}) == "");
+}
+
+TEST_CASE("where inputs move together, the errors of rounded weights cancel") {
+    constexpr std::size_t width = 64;
+    constexpr std::size_t rows = 500;
+    const std::vector<double> x = dense_product(random_values(width * 4, 1), {}, 4, random_values(rows * 4, 2));
+    const std::vector<double> weights = random_values(width, 3);
+    const auto error_of = [&](const std::vector<double>& rounded) {
+        return largest_difference(dense_product(rounded, {}, width, x), dense_product(weights, {}, width, x));
+    };
+    constexpr double unit = 1.0 / 127;
+    std::vector<double> nearest = weights;
+    for (double& weight : nearest) weight = unit * std::rint(weight / unit);
+    const error_feedback feedback(x, std::vector(width, 50.0));
+    CHECK(error_of(feedback.rounded(weights, unit, 127)) < error_of(nearest) / 2);
 }
 
 TEST_CASE("the tool says what it chose and what it measured, and the header says so too") {

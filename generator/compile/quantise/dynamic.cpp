@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "model/rows.hpp"
+#include "quantise/error_feedback.hpp"
 #include "quantise/round_weights.hpp"
 
 namespace netbake::generator {
@@ -117,7 +119,8 @@ std::vector<input_spread> spreads_of(const float_encoding& layer, std::span<cons
     return spreads;
 }
 
-dynamic_encoding encode_dynamically(const float_encoding& layer, int bits, std::span<const input_spread> inputs) {
+dynamic_encoding encode_dynamically(const float_encoding& layer, int bits, std::span<const input_spread> inputs,
+                                    std::span<const double> typical) {
     dynamic_encoding encoded{
         .bits = bits, .weights = {}, .unit = {}, .bias = layer.bias, .input_gain = {}, .input_shift = {}};
     const weight_limits limits = weight_limits::of(bits, encoded.input_reach() + 1, 0x1p31);
@@ -137,11 +140,18 @@ dynamic_encoding encode_dynamically(const float_encoding& layer, int bits, std::
         encoded.input_shift.push_back(std::rint(-centre * encoded.input_gain[i]));
         mean_levels.push_back(inputs[i].mean * encoded.input_gain[i] + encoded.input_shift[i]);
     }
+
+    // With 16 bits, the weights are already far finer than the inputs.
+    std::optional<error_feedback> feedback;
+    if (bits == 8) feedback.emplace(typical, encoded.input_gain);
     for (std::size_t n = 0; n < layer.bias.size(); ++n) {
         const std::vector<double> weights = weights_for_levels(layer, n, encoded.input_gain);
-        encoded.unit.push_back(std::max(least_unit(weights, limits), least_size));
-        encoded.bias[n] += round_weights(weights, encoded.unit.back(), limits, mean_levels, encoded.weights);
-        for (std::size_t i = 0; i < inputs.size(); ++i) encoded.bias[n] -= weights[i] * encoded.input_shift[i];
+        const double unit = encoded.unit.emplace_back(std::max(least_unit(weights, limits), least_size));
+        const std::vector<double> chosen = feedback ? feedback->rounded(weights, unit, limits.largest_weight) : weights;
+        encoded.bias[n] += round_weights(chosen, unit, limits, mean_levels, encoded.weights);
+        // The bias also takes back the shifts, and what the chosen weights lose at the mean inputs.
+        for (std::size_t i = 0; i < inputs.size(); ++i)
+            encoded.bias[n] += (weights[i] - chosen[i]) * mean_levels[i] - weights[i] * encoded.input_shift[i];
     }
     return encoded;
 }

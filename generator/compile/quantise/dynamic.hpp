@@ -21,8 +21,9 @@ struct input_spread {
 /// From two or more typical row-major inputs of this layer. No input of any row is outside `limits`.
 std::vector<input_spread> spreads_of(const float_encoding& layer, std::span<const double> inputs, value_range limits);
 
-/// `bits` is 8 or 16.
-dynamic_encoding encode_dynamically(const float_encoding& layer, int bits, std::span<const input_spread> inputs);
+/// `bits` is 8 or 16. `inputs` are the spreads of the `typical` rows.
+dynamic_encoding encode_dynamically(const float_encoding& layer, int bits, std::span<const input_spread> inputs,
+                                    std::span<const double> typical);
 
 /// Turns a row of inputs into the layer's integers, and returns its excess. Tangents take no shift, and always have the
 /// excess of their own peak.

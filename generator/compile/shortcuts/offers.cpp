@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "layout/vector_layout.hpp"
 #include "model/functions.hpp"
 #include "program/interpreter.hpp"
 #include "quantise/dynamic.hpp"
@@ -106,7 +107,8 @@ private:
         const activation before = activation_of(code_.steps[dense.operands.front()]);
         const double zero_share =
             static_cast<double>(std::ranges::count(inputs, 0.0)) / static_cast<double>(inputs.size());
-        const product_shape product{{in_float.inputs, in_float.neurons}, before == activation::relu, 1 - zero_share};
+        const bool skips_zeros = vector_layout::kernel_of(code_, dense, in_float) == detail::row_kernel::zero_skipping;
+        const product_shape product{{in_float.inputs, in_float.neurons}, skips_zeros, 1 - zero_share};
         const auto& weights = std::get<float_encoding>(in_float.encoding);
         const std::vector<input_spread> spreads = spreads_of(weights, inputs, facts_of(before).range);
 
@@ -115,7 +117,7 @@ private:
             const integer_gain gain = gain_of(cost_, product, bits, usual);
             if (gain.saving == 0) continue;
             layer encoded{in_float.name, in_float.comment, in_float.inputs, in_float.neurons,
-                          encode_dynamically(weights, bits, spreads)};
+                          encode_dynamically(weights, bits, spreads, inputs)};
             std::optional<target_set> only_on;
             if (gain.is_everywhere) {
                 usual = bits;

@@ -42,7 +42,7 @@ constexpr double scaling_back_cycles = 1;  // for a vector of sums
 
 /// To learn that a row does not stray. A lone row also waits for its inputs to be rounded, and its sums to be scaled.
 constexpr double checking_cycles = 3;
-constexpr double waiting_cycles = 12;
+constexpr double waiting_cycles = 18;
 
 /// The loop over the inputs that are not zero ends at a branch that cannot be foreseen.
 constexpr double skipping_cycles = 20;
@@ -88,7 +88,7 @@ double product_cost::operator()(const product_shape& product, int bits, target w
                (where.is_batch ? 0 : waiting_cycles);
     }
     const bool skips_zeros =
-        detail::kernel_for(whole, sizeof(float), product.follows_relu) == detail::row_kernel::zero_skipping &&
+        product.has_zero_skipping_kernel &&
         kernels::skipping_pays(kernels::divide_up(whole.neurons, costs.lanes), where.is_batch ? 6 : 1);
     return skips_zeros ? multiplying * product.nonzero_share + skipping_cycles : multiplying;
 }

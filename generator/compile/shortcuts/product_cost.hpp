@@ -9,8 +9,8 @@ namespace netbake::generator {
 /// A layer's product, as far as its cost depends on it.
 struct product_shape {
     layer_shape layer;
-    bool follows_relu = false;
-    double nonzero_share = 1;  ///< of its typical inputs
+    bool has_zero_skipping_kernel = false;  ///< in float
+    double nonzero_share = 1;               ///< of its typical inputs
 };
 
 class product_cost {

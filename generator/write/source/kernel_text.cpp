@@ -112,9 +112,9 @@ std::string kernel_text::followed_by(std::string_view code) const {
     return reached.append(code);
 }
 
-std::string kernel_text::dispatch() const {
+std::string kernel_text::dispatch(bool multiplies_in_integers) const {
     // Integer products gain little from AVX-512 without VNNI, so there the AVX2 copy runs.
-    const std::string_view feature = has("integer/product.hpp") ? R"("avx512vnni")" : R"("avx512f")";
+    const std::string_view feature = multiplies_in_integers ? R"("avx512vnni")" : R"("avx512f")";
     std::string text = replaced(macros_of("dispatch.hpp"), "BAKED_AVX512_FEATURE", feature);
     // The AVX2 copy widens halves with F16C.
     if (has("half/widen.hpp")) text = replaced(text, " ? for_avx2::", " && BAKED_HAS(BAKED_F16C) ? for_avx2::");
@@ -123,7 +123,7 @@ std::string kernel_text::dispatch() const {
 
 std::string kernel_text::epilogue() const {
     constexpr std::string_view define = "#define ";
-    const std::string macros = macros_of(target_header) + declarations_ + dispatch();
+    const std::string macros = macros_of(target_header) + declarations_ + dispatch(false);
     std::set<std::string_view> names;
     for (const std::string_view line : lines_of(macros)) {
         if (line.starts_with(define))

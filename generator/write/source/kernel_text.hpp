@@ -25,7 +25,7 @@ public:
     std::string followed_by(std::string_view code) const;
 
     /// The macros that have the header include itself for each wider instruction set, and choose one at run time.
-    std::string dispatch() const;
+    std::string dispatch(bool multiplies_in_integers) const;
 
     /// Undefines every macro.
     std::string epilogue() const;

@@ -395,7 +395,9 @@ vector_code print_vector_code(const compiled_model& compiled) {
     kernels.add("rows/pass.hpp");
     std::string programs = network_text(compiled.predict, compiled.calls.batch, kernels);
     if (compiled.jacobian) programs += jacobian_text(*compiled.jacobian, kernels);
-    return {kernels.prologue(), kernels.followed_by(programs), kernels.dispatch(), kernels.epilogue()};
+    const bool multiplies_in_integers = vector_layout::most_words(compiled.predict) > 0;
+    return {kernels.prologue(), kernels.followed_by(programs), kernels.dispatch(multiplies_in_integers),
+            kernels.epilogue()};
 }
 
 }  // namespace netbake::generator
