@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,49 @@ TEST_CASE("one seed gives one model whatever the thread count") {
         };
         CHECK(saved(1, 7) == saved(5, 7));
         CHECK(saved(1, 7) != saved(1, 8));
+    }
+}
+
+TEST_CASE("a trainlm step solves the normal equations, for tables and matrices of many sizes") {
+    // Each width of tile comes up, and the last matrix has several bands.
+    constexpr std::size_t row_count = 139;
+    constexpr double nudge = 1e-6;
+    for (const std::size_t hidden : {1U, 2U, 3U, 4U, 5U, 6U, 7U, 8U, 9U, 10U, 11U, 12U, 13U, 27U}) {
+        const std::size_t width = hidden == 27 ? 9 : 1 + hidden % 5;
+        const std::array<layer_shape, 2> layers{{{width, hidden, activation::tansig}, {hidden, 1}}};
+        const std::vector<double> inputs = random_values(width * row_count, 1);
+        const std::vector<double> targets = random_values(row_count, 2);
+        const std::vector<double> start = random_values(count_parameters(layers), 3);
+
+        const trainlm trainer{.mu = 100, .mu_inc = 1, .performance = performance::sse};
+        std::vector<double> step = start;
+        train_parameters({layers, trainer, {.epochs = 1}, {inputs.data(), targets.data(), row_count}}, step);
+        for (std::size_t i = 0; i < step.size(); ++i) step[i] -= start[i];
+
+        const auto outputs_with = [&](std::size_t parameter, double change) {
+            std::vector<double> parameters = start;
+            parameters[parameter] += change;
+            std::vector<double> outputs(row_count);
+            run_network(layers, parameters, inputs, outputs);
+            return outputs;
+        };
+        // The equations are mu * step + J^T (J * step - e) = 0. The misses are the term in brackets.
+        std::vector<double> misses = outputs_with(0, 0);
+        for (std::size_t r = 0; r < row_count; ++r) misses[r] -= targets[r];
+        std::vector<std::vector<double>> jacobian;
+        for (std::size_t i = 0; i < step.size(); ++i) {
+            std::vector<double>& column = jacobian.emplace_back(outputs_with(i, nudge));
+            const std::vector<double> below = outputs_with(i, -nudge);
+            for (std::size_t r = 0; r < row_count; ++r) {
+                column[r] = (column[r] - below[r]) / (2 * nudge);
+                misses[r] += column[r] * step[i];
+            }
+        }
+        for (std::size_t i = 0; i < step.size(); ++i) {
+            const double residual =
+                std::inner_product(misses.begin(), misses.end(), jacobian[i].begin(), trainer.mu * step[i]);
+            CHECK(std::abs(residual) < 1e-5);
+        }
     }
 }
 

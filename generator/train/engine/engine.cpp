@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <netbake/detail/initialize.hpp>
 #include <netbake/training/loop.hpp>
 #include <vector>
@@ -26,8 +27,9 @@ struct alignas(engine_alignment) cache_line {
     std::array<std::byte, engine_alignment> bytes;
 };
 
-std::vector<cache_line> cleared_memory(std::size_t bytes) {
-    return std::vector<cache_line>(bytes / sizeof(cache_line) + 1);
+/// The engine writes before it reads, and to clear its memory would take longer than some small runs.
+std::unique_ptr<cache_line[]> uncleared_memory(std::size_t bytes) {
+    return std::make_unique_for_overwrite<cache_line[]>(bytes / sizeof(cache_line) + 1);
 }
 
 /// Long tables are run in parts of this many rows, so that the values between layers take little memory.
@@ -36,8 +38,8 @@ constexpr std::size_t rows_at_once = 1024;
 std::vector<double> run_layer(layer_shape layer, const double* parameters, std::span<const double> inputs) {
     const std::size_t rows = inputs.size() / layer.inputs;
     std::vector<double> outputs(rows * layer.neurons);
-    auto memory = cleared_memory(best_variant().layer_bytes(layer));
-    best_variant().run_layer(layer, parameters, inputs.data(), outputs.data(), rows, memory.data());
+    const auto memory = uncleared_memory(best_variant().layer_bytes(layer));
+    best_variant().run_layer(layer, parameters, inputs.data(), outputs.data(), rows, memory.get());
     return outputs;
 }
 
@@ -65,9 +67,9 @@ bool trains_on_cross_entropy(const any_trainer& trainer) {
 
 training_summary train_parameters(const training_job& job, std::span<double> parameters,
                                   const epoch_observer& observer) {
-    auto memory = cleared_memory(training_bytes(job.layers, job.trainer, job.threads));
+    const auto memory = uncleared_memory(training_bytes(job.layers, job.trainer, job.threads));
     thread_pool threads(job.threads);
-    return best_variant().train(job, parameters.data(), observer, threads, memory.data());
+    return best_variant().train(job, parameters.data(), observer, threads, memory.get());
 }
 
 void run_network(std::span<const layer_shape> layers, std::span<const double> parameters,

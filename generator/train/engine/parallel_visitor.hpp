@@ -44,11 +44,12 @@ struct parallel_visitor : visitor<V> {
 
     /// Returns the summed loss of the samples from `first` to before `end`, and fills in the wanted sums.
     template <bool WithCurvature = false, class Rows>
-    double visit(const Rows& samples, size_t first, size_t end, const T* w, wanted_sums<T> sums = {}) noexcept {
+    double visit(const Rows& samples, size_t first, size_t end, const T* w, wanted_sums<T> sums = {},
+                 const visit_shortcuts& shortcuts = {}) noexcept {
         const size_t rows = end - first;
         const size_t gradient_work = 4 * size;  // forward, backward, the weights' own sums, and the activations
         const size_t parts = count_parts(rows, gradient_work + (WithCurvature ? this->curvature_size : 0));
-        if (parts == 1) return visitor<V>::template visit<WithCurvature>(samples, first, end, w, sums);
+        if (parts == 1) return visitor<V>::template visit<WithCurvature>(samples, first, end, w, sums, shortcuts);
 
         const auto start_of = [&](size_t part) {
             return part == parts ? end : first + rows * part / parts / row_alignment * row_alignment;
@@ -56,14 +57,15 @@ struct parallel_visitor : visitor<V> {
         this->template clear<WithCurvature>(sums);
         double loss = 0;
         double losses[generator::most_threads_per_run];
-        for (size_t done = 0; done < parts; done += threads->size()) {
+        for (size_t done = 0; done < parts && !(loss > shortcuts.loss_limit); done += threads->size()) {
             const size_t busy_threads = std::min(threads->size(), parts - done);
             threads->run([&](size_t thread) {
                 if (thread >= busy_threads) return;
                 const size_t part = done + thread;
                 visitor<V> own = this->moved_to(thread_memory + thread * size_per_thread);
-                losses[thread] = own.template visit<WithCurvature>(samples, start_of(part), start_of(part + 1), w,
-                                                                   sums_of(thread, sums));
+                losses[thread] =
+                    own.template visit<WithCurvature>(samples, start_of(part), start_of(part + 1), w,
+                                                      sums_of(thread, sums), {.loss_limit = shortcuts.loss_limit});
             });
             for (size_t thread = 0; thread < busy_threads; ++thread) loss += losses[thread];
             collect_sums<WithCurvature>(busy_threads, sums);

@@ -99,6 +99,7 @@ training_summary train_with(const Trainer& trainer, const training_job& job, dou
         convert(weights, parameters, parameter_count);
         return observer(report, {parameters, parameter_count});
     };
+    fill(arrays.trainer_memory, 0, memory_size<Trainer>(job.layers));  // a method's kept vectors start as zeros
     convert(parameters, arrays.trainer_memory, parameter_count);
     training_state state;
     training_loop loop(trainer, problem, state, arrays.trainer_memory, arrays.workspace + arrays.scratch_size(),

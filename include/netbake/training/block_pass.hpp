@@ -100,7 +100,7 @@ struct block_pass {
             T* for_weights = descent + layer.first_parameter;
             T* for_biases = for_weights + layer.weight_count();
             add_dots<V>(for_weights, layer.inputs, delta, layer.neurons, inputs, layer.inputs, length, stride);
-            if (layer.has_bias) add_dots<V>(for_biases, 1, delta, layer.neurons, ones, 1, length, stride);
+            if (layer.has_bias) add_dots<V>(for_biases, 0, ones, 1, delta, layer.neurons, length, stride);
         }
     }
 

@@ -10,7 +10,7 @@
 ///
 /// So the entries of two layers are one matrix product, of a table of neuron pairs with a table of input pairs. The
 /// outputs are summed before that product. Within one layer both tables are symmetric, which leaves a quarter of the
-/// entries to compute. The sums are stored for each p <= q in turn, with a row for each neuron pair.
+/// entries to compute. The sums are stored for each p <= q in turn, as `pair_product` lays them out.
 ///
 /// Under a linear output layer W, its own deltas are 1 or 0, and those of the layer before are W_kh * slope_h. W can
 /// then be taken out of the sum over samples, so that these two layers cost no more for many outputs than for one.
@@ -63,7 +63,7 @@ public:
 
         for (const layer* p = block.layers; p <= &last; ++p) {
             const bool factored = is_factored(*p, last);
-            if (factored && p != &last) zero_slopes_of_padding(block, *p);
+            if (lanes > 1 && factored && p != &last) zero_slopes_of_padding(block, *p);
             const auto deltas_of = [&](const layer* of) -> const T* {
                 if (!factored) return deltas + of->first_neuron * stride;
                 return of == &last ? block.ones : block.slopes + of->first_neuron * stride;
@@ -88,23 +88,21 @@ public:
                                  size_t row_length) noexcept {
         const layer& last = block.last;
         for (const layer* p = block.layers; p <= &last; ++p) {
-            const bool factored = is_factored(*p, last);
             for (const layer* q = p; q <= &last; ++q) {
+                const size_t height = neuron_pairs(*p, *q, last).size();
                 const size_t width = input_pairs(*p, *q).size();
-                const pair_list all_pairs{.left = p->neurons, .right = q->neurons, .symmetric = p == q};
-                size_t pair_number = 0;
-                for (pair_cursor pair{all_pairs}; pair.a < p->neurons; pair.advance()) {
-                    // The neurons of a factored output layer all share the sums of one.
-                    size_t row = pair_number++;
-                    if (factored && q == &last) row = p == q ? 0 : pair.a;
-                    const T factor = factored ? scale * output_factor(last, w, *p, *q, pair.a, pair.b) : scale;
-                    if (p == q) {
-                        expand_within(*p, pair.a, pair.b, sums + row * width, factor, matrix, row_length);
-                    } else {
-                        expand_between(*p, *q, pair.a, pair.b, sums + row * width, factor, matrix, row_length);
-                    }
+                const expansion part{.sums = sums,
+                                     .steps = pair_product<V>::steps_for(height, width),
+                                     .scale = scale,
+                                     .output_weights = is_factored(*p, last) ? w + last.first_parameter : nullptr,
+                                     .matrix = matrix,
+                                     .row_length = row_length};
+                if (p == q) {
+                    expand_within(*p, last, part);
+                } else {
+                    expand_between(*p, *q, part);
                 }
-                sums += neuron_pairs(*p, *q, last).size() * width;
+                sums += height * width;
             }
         }
     }
@@ -137,9 +135,10 @@ private:
 
     /// A factored layer's slopes stand in for its deltas, so they too must be zero where there is no sample.
     static constexpr void zero_slopes_of_padding(const block_pass<V>& block, const layer& p) noexcept {
+        const size_t last_vector = block.length - lanes;
         for (size_t n = 0; n < p.neurons; ++n) {
-            T* slopes = block.slopes + (p.first_neuron + n) * stride;
-            multiply<V>(slopes, slopes, block.ones, block.length);
+            T* slopes = block.slopes + (p.first_neuron + n) * stride + last_vector;
+            store(slopes, load<V>(slopes) * load<V>(block.ones + last_vector));
         }
     }
 
@@ -170,60 +169,89 @@ private:
         for (size_t r = 0; r < block.length; r += lanes) store(root + r, load<V>(root + r) * (T(1) - load<V>(y_k + r)));
     }
 
-    /// What was taken out of the sums of factored layers, for neuron h of p and neuron g of q.
-    static constexpr T output_factor(const layer& last, const T* w, const layer& p, const layer& q, size_t h,
-                                     size_t g) noexcept {
-        if (&p == &last) return h == g ? 1 : 0;
-        const T* weights = w + last.first_parameter;
-        if (&q == &last) return weights[g * last.inputs + h];
-        T sum = 0;
-        for (size_t k = 0; k < last.neurons; ++k) sum += weights[k * last.inputs + h] * weights[k * last.inputs + g];
+    /// The sums of two layers, and where their entries go.
+    struct expansion {
+        const T* sums;
+        sum_steps steps;  ///< from one neuron pair to the next, and from one input pair to the next
+        T scale;
+        const T* output_weights;  ///< null unless they were taken out of the sums
+        T* matrix;
+        size_t row_length;
+    };
+
+    /// Writes the entries of each neuron h of p with each neuron g of a later layer q.
+    static constexpr void expand_between(const layer& p, const layer& q, expansion part) noexcept {
+        const bool factored = part.output_weights != nullptr;  // q is then the output layer
+        const size_t step = part.steps.second;
+        const size_t rows = inputs_and_bias(p);
+        const size_t row_step = inputs_and_bias(q) * step;
+        const size_t first_bias_p = p.first_parameter + p.weight_count();
+        const size_t first_bias_q = q.first_parameter + q.weight_count();
+        for (size_t g = 0; g < q.neurons; ++g) {
+            const size_t weights_g = q.first_parameter + g * q.inputs;
+            for (size_t h = 0; h < p.neurons; ++h) {
+                // The neurons of a factored output layer all share the sums of one.
+                const T* sums = part.sums + (factored ? h : h * q.neurons + g) * part.steps.first;
+                const T scale = factored ? part.scale * part.output_weights[g * q.inputs + h] : part.scale;
+                for (size_t i = 0; i < rows; ++i) {
+                    const size_t parameter = i < p.inputs ? p.first_parameter + h * p.inputs + i : first_bias_p + h;
+                    T* row = part.matrix + parameter * part.row_length;
+                    size_t at = i * row_step;
+                    for (size_t j = 0; j < q.inputs; ++j, at += step) row[weights_g + j] = scale * sums[at];
+                    if (q.has_bias) row[first_bias_q + g] = scale * sums[at];
+                }
+            }
+        }
+    }
+
+    /// Writes the entries of each two neurons h <= g of one layer.
+    static constexpr void expand_within(const layer& p, const layer& last, expansion part) noexcept {
+        const bool factored = part.output_weights != nullptr;
+        const bool is_output = &p == &last;
+        size_t pair = 0;
+        for (size_t h = 0; h < p.neurons; ++h) {
+            for (size_t g = h; g < p.neurons; ++g) {
+                T factor = 1;
+                if (factored) factor = is_output ? T(h == g) : shared_weight(last, part.output_weights, h, g);
+                expand_neurons(p, h, g, part.sums + pair * part.steps.first, part.scale * factor, part);
+                if (!(factored && is_output)) ++pair;
+            }
+        }
+    }
+
+    /// What was taken out of the sums for neurons h and g of the layer before a linear output layer.
+    NETBAKE_INLINE static constexpr T shared_weight(const layer& last, const T* weights, size_t h, size_t g) noexcept {
+        T sum = weights[h] * weights[g];
+        for (size_t k = 1; k < last.neurons; ++k) sum += weights[k * last.inputs + h] * weights[k * last.inputs + g];
         return sum;
     }
 
-    static constexpr size_t first_weight(const layer& p, size_t neuron) noexcept {
-        return p.first_parameter + neuron * p.inputs;
-    }
-
-    static constexpr size_t bias_of(const layer& p, size_t neuron) noexcept {
-        return p.first_parameter + p.inputs * p.neurons + neuron;
-    }
-
-    /// Writes the entries of neuron h of p with neuron g of a later layer q.
-    static constexpr void expand_between(const layer& p, const layer& q, size_t h, size_t g, const T* sums, T scale,
-                                         T* matrix, size_t row_length) noexcept {
-        const size_t weights_h = first_weight(p, h);
-        const size_t weights_g = first_weight(q, g);
-        const size_t bias_g = bias_of(q, g);
-        const size_t rows = inputs_and_bias(p);
-        for (size_t i = 0; i < rows; ++i) {
-            T* row = matrix + (i < p.inputs ? weights_h + i : bias_of(p, h)) * row_length;
-            for (size_t j = 0; j < q.inputs; ++j) row[weights_g + j] = scale * *sums++;
-            if (q.has_bias) row[bias_g] = scale * *sums++;
-        }
-    }
-
-    /// Writes the entries of neurons h <= g of one layer. The sum for inputs i <= j stands both for (h, i) with (g, j)
-    /// and for (h, j) with (g, i). Biases come after all weights, so they are columns of the upper triangle.
-    static constexpr void expand_within(const layer& p, size_t h, size_t g, const T* sums, T scale, T* matrix,
-                                        size_t row_length) noexcept {
-        const size_t weights_h = first_weight(p, h);
-        const size_t weights_g = first_weight(p, g);
-        const size_t bias_h = bias_of(p, h);
-        const size_t bias_g = bias_of(p, g);
+    /// The sum for inputs i <= j stands both for (h, i) with (g, j) and for (h, j) with (g, i). Biases come after all
+    /// weights, so they are columns of the upper triangle.
+    NETBAKE_INLINE static constexpr void expand_neurons(const layer& p, size_t h, size_t g, const T* sums, T scale,
+                                                        const expansion& part) noexcept {
+        const size_t weights_h = p.first_parameter + h * p.inputs;
+        const size_t weights_g = p.first_parameter + g * p.inputs;
+        const size_t first_bias = p.first_parameter + p.inputs * p.neurons;
+        T* rows_h = part.matrix + weights_h * part.row_length;
+        T* rows_g = part.matrix + weights_g * part.row_length;
+        size_t at = 0;
         for (size_t i = 0; i < p.inputs; ++i) {
-            T* row = matrix + (weights_h + i) * row_length;
-            for (size_t j = i; j < p.inputs; ++j) {
-                const T entry = scale * *sums++;
+            T* row = rows_h + i * part.row_length;
+            row[weights_g + i] = scale * sums[at];
+            at += part.steps.second;
+            for (size_t j = i + 1; j < p.inputs; ++j, at += part.steps.second) {
+                const T entry = scale * sums[at];
                 row[weights_g + j] = entry;
-                matrix[(weights_h + j) * row_length + weights_g + i] = entry;
+                rows_h[j * part.row_length + weights_g + i] = entry;
             }
             if (!p.has_bias) continue;
-            const T entry = scale * *sums++;
-            row[bias_g] = entry;
-            matrix[(weights_g + i) * row_length + bias_h] = entry;
+            const T entry = scale * sums[at];
+            at += part.steps.second;
+            row[first_bias + g] = entry;
+            rows_g[i * part.row_length + first_bias + h] = entry;
         }
-        if (p.has_bias) matrix[bias_h * row_length + bias_g] = scale * *sums;
+        if (p.has_bias) part.matrix[(first_bias + h) * part.row_length + first_bias + g] = scale * sums[at];
     }
 };
 

@@ -40,10 +40,11 @@ struct damped_search {
     T* curvature = descent + run.size;  ///< the sums that `gauss_newton` expands into J^T J
 
     /// Finds the error, `descent` and `curvature` at the current weights. The gradient's norm includes the decay's
-    /// share.
-    constexpr void measure(performance kind, double weight_decay = 0) noexcept {
+    /// share. After a `search` that took its step, the block's outputs are `known`.
+    constexpr void measure(performance kind, double weight_decay, block_contents known) noexcept {
         const size_t samples = run.problem.training.size();
-        const double loss = run.problem.template loss<true>(run.weights, {.descent = descent, .curvature = curvature});
+        const double loss = run.problem.template loss<true>(run.weights, {.descent = descent, .curvature = curvature},
+                                                            {.known = known});
         run.now.error = loss * run.problem.error_scale(kind, samples);
 
         const double gradient_scale = run.problem.gradient_scale(kind, samples);  // negative
@@ -58,11 +59,21 @@ struct damped_search {
 
     constexpr double squared_norm(const T* w) const noexcept { return dot<V>(w, w, run.size); }
 
+    constexpr double penalty(cost_weights cost, const T* w) const noexcept {
+        return cost.alpha != 0 ? cost.alpha * squared_norm(w) : 0;
+    }
+
     /// Sets up the equations of a step, and factors them. Returns false if their matrix is not positive definite.
-    constexpr bool factor(cost_weights cost, double mu) noexcept {
-        gauss_newton<V>::expand(run.problem.block, run.weights, curvature, static_cast<T>(cost.beta), solver.matrix,
-                                solver.row_length);
-        solver.clear_margins();
+    /// A retry differs from the call before only in mu.
+    constexpr bool factor(cost_weights cost, double mu, bool is_retry = false) noexcept {
+        if (is_retry && solver.can_save()) {
+            solver.restore();
+        } else {
+            solver.clear_margins();
+            gauss_newton<V>::expand(run.problem.block, run.weights, curvature, static_cast<T>(cost.beta), solver.matrix,
+                                    solver.row_length);
+            if (solver.can_save()) solver.save();
+        }
         for (size_t i = 0; i < run.size; ++i) {
             T* row = solver.matrix + i * solver.row_length;
             row[i] += static_cast<T>(cost.alpha + mu);
@@ -91,13 +102,19 @@ struct damped_search {
         // J^T J is half the curvature of squared errors, so the equations take half of the penalty's too. But it is all
         // of the curvature of the cross-entropy.
         const double alpha = run.problem.uses_cross_entropy() ? 2 * cost.alpha : cost.alpha;
-        if (!factor({.beta = cost.beta, .alpha = alpha}, mu)) return false;
+        if (!factor({.beta = cost.beta, .alpha = alpha}, mu, run.now.mu_increases > 0)) return false;
         solver.solve(trial);
         add_scaled<V>(trial, T{1}, run.weights, run.size);
 
-        const double penalty = cost.alpha != 0 ? cost.alpha * squared_norm(trial) : 0;
-        const double trial_cost = cost.beta * run.problem.loss(trial) + penalty;
-        return is_finite(trial_cost) && trial_cost < current_cost;
+        // A step that fails is often far worse, which the first samples already show.
+        const double trial_penalty = penalty(cost, trial);
+        visit_shortcuts shortcuts{.will_repeat = true};
+        if (cost.beta > 0) shortcuts.loss_limit = (current_cost - trial_penalty) / cost.beta;
+        if (run.problem.validation.size() == 0) shortcuts.known = block_contents::samples;
+
+        const double loss = run.problem.loss(trial, {}, shortcuts);
+        const double trial_cost = cost.beta * loss + trial_penalty;
+        return is_finite(trial_cost) && trial_cost < current_cost && loss <= shortcuts.loss_limit;
     }
 };
 
@@ -118,7 +135,7 @@ struct method<trainlm> : damped_method {
 
     template <class Objective>
     static constexpr void measure(const trainlm& trainer, training_run<Objective>& run) noexcept {
-        damped_search<Objective>{run}.measure(trainer.performance, trainer.weight_decay);
+        damped_search<Objective>{run}.measure(trainer.performance, trainer.weight_decay, block_contents::unknown);
     }
 
     static constexpr void begin(const trainlm& trainer, auto& run) noexcept { run.now.mu = trainer.mu; }
@@ -128,8 +145,9 @@ struct method<trainlm> : damped_method {
         damped_search<Objective> damped{run};
         const cost_weights cost{.beta = run.problem.error_scale(trainer.performance, run.problem.training.size()),
                                 .alpha = trainer.weight_decay};
-        const double current_cost = run.now.error + cost.alpha * damped.squared_norm(run.weights);
-        if (damped.search(trainer, cost, current_cost)) measure(trainer, run);
+        const double current_cost = run.now.error + damped.penalty(cost, run.weights);
+        if (!damped.search(trainer, cost, current_cost)) return;
+        damped.measure(trainer.performance, trainer.weight_decay, block_contents::outputs);
     }
 };
 
@@ -140,7 +158,7 @@ struct method<trainbr> : damped_method {
 
     template <class Objective>
     static constexpr void measure(const trainbr& /*trainer*/, training_run<Objective>& run) noexcept {
-        damped_search<Objective>{run}.measure(performance::sse);
+        damped_search<Objective>{run}.measure(performance::sse, 0, block_contents::unknown);
     }
 
     static constexpr void begin(const trainbr& trainer, auto& run) noexcept {
@@ -154,9 +172,9 @@ struct method<trainbr> : damped_method {
     static constexpr void step(const trainbr& trainer, training_run<Objective>& run) noexcept {
         damped_search<Objective> damped{run};
         const cost_weights cost{.beta = run.now.beta, .alpha = run.now.alpha};
-        const double current_cost = cost.beta * run.now.error + cost.alpha * damped.squared_norm(run.weights);
+        const double current_cost = cost.beta * run.now.error + damped.penalty(cost, run.weights);
         if (!damped.search(trainer, cost, current_cost)) return;
-        damped.measure(performance::sse);
+        damped.measure(performance::sse, 0, block_contents::outputs);
 
         // Rounding can spoil the factorisation once the fit is almost exact; gamma then stays as it was.
         double gamma = run.now.gamma;

@@ -55,7 +55,8 @@ struct workspace_layout {
 template <class Trainer, class Objective, class Observer, class T = typename Objective::T>
 class training_loop {
 public:
-    /// `memory` starts with the weights to train. With `state`, it is either new or as an earlier loop left it.
+    /// `memory` starts with the weights to train. With `state`, it is either new, and zero after the
+    /// weights, or as an earlier loop left it.
     /// `scratch` is the trainer's part of the workspace.
     constexpr training_loop(const Trainer& trainer, Objective& problem, training_state& state, T* memory, T* scratch,
                             Observer& observer) noexcept

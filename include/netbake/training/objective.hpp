@@ -44,8 +44,8 @@ struct objective : Visitor {
 
     /// The loss of the training samples.
     template <bool WithCurvature = false>
-    constexpr double loss(const T* w, wanted_sums<T> sums = {}) noexcept {
-        return this->template visit<WithCurvature>(training, 0, training.size(), w, sums);
+    constexpr double loss(const T* w, wanted_sums<T> sums = {}, const visit_shortcuts& shortcuts = {}) noexcept {
+        return this->template visit<WithCurvature>(training, 0, training.size(), w, sums, shortcuts);
     }
 
     constexpr double error(const T* w, performance measure) noexcept {

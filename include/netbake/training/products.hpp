@@ -103,10 +103,42 @@ NETBAKE_INLINE constexpr V lane_totals(const V (&values)[Vectors], size_t first)
     return parts[0];
 }
 
+/// Adds Count lanes to as many numbers, in the widest pieces that fit. The lanes are counted through all of `vectors`,
+/// from First on. They are shuffled into place, because a load that spans two recent stores would stall.
+template <size_t First, size_t Count, class V, size_t Vectors, class T, size_t... K>
+NETBAKE_INLINE inline void add_lanes(const V (&vectors)[Vectors], T* to, std::index_sequence<K...> numbers) noexcept {
+    constexpr size_t lanes = sizeof...(K);
+    constexpr size_t fitting = smaller(std::bit_floor(Count), lanes);
+    constexpr size_t taken = fitting * sizeof(T) >= 16 ? fitting : 1;  // no register is narrower than 16 bytes
+    using piece = kernels::vec<T, taken>;
+
+    V shifted = vectors[First / lanes];
+    if constexpr (First % lanes != 0) {
+        shifted = kernels::shuffle<(First % lanes + K)...>(shifted, vectors[(First + taken - 1) / lanes]);
+    }
+    store(to, load<piece>(to) + load<piece>(&shifted));
+    if constexpr (Count > taken) add_lanes<First + taken, Count - taken>(vectors, to + taken, numbers);
+}
+
+/// A tile has rows of Width vectors. Adds the total of each vector's lanes to its place in `out`, for the first `rows`.
+template <size_t Width, class V, size_t Count, class T>
+NETBAKE_INLINE inline void add_lane_totals(const V (&tile)[Count], size_t rows, T* out, size_t out_stride) noexcept {
+    constexpr size_t lanes = lanes_in<V>;
+    V totals[kernels::divide_up(Count, lanes)];
+    NETBAKE_UNROLL
+    for (size_t k = 0; k < Count; k += lanes) totals[k / lanes] = lane_totals(tile, k);
+
+    const auto add_row = [&]<size_t Row>(size_constant<Row>) NETBAKE_INLINE {
+        if (Row < rows) add_lanes<Row * Width, Width>(totals, out + Row * out_stride, kernels::lane_numbers<V>{});
+    };
+    [&]<size_t... Row>(std::index_sequence<Row...>)
+        NETBAKE_INLINE { (add_row(size_constant<Row>{}), ...); }(std::make_index_sequence<Count / Width>{});
+}
+
 /// `add_dots` for Height left columns and Width right ones.
 template <class V, size_t Height, size_t Width, class T>
-NETBAKE_INLINE constexpr void add_dots_tile(T* out, size_t out_stride, const T* left, const T* right, size_t length,
-                                            size_t stride) noexcept {
+NETBAKE_INLINE inline void add_dots_tile(T* out, size_t out_stride, const T* left, const T* right, size_t length,
+                                         size_t stride) noexcept {
     constexpr size_t lanes = lanes_in<V>;
     constexpr size_t count = Height * Width;
     constexpr bool is_short_of_registers = count > 8;
@@ -125,18 +157,7 @@ NETBAKE_INLINE constexpr void add_dots_tile(T* out, size_t out_stride, const T* 
             sums[k] = kernels::plain_product::multiply_add<is_short_of_registers>(current_left, rights[b], sums[k]);
         }
     }
-
-    T totals[round_up(count, lanes)];
-    NETBAKE_UNROLL
-    for (size_t k = 0; k < count; k += lanes) store(totals + k, lane_totals(sums, k));
-
-    // A row of the tile is added as a vector if it fills the narrowest register, of 16 bytes.
-    using Piece = kernels::vec<T, (Width * sizeof(T) >= 16 ? smaller(Width, lanes) : 1)>;
-    NETBAKE_UNROLL
-    for (size_t k = 0; k < count; k += lanes_in<Piece>) {
-        T* to = out + k / Width * out_stride + k % Width;
-        store(to, load<Piece>(to) + load<Piece>(totals + k));
-    }
+    add_lane_totals<Width>(sums, Height, out, out_stride);
 }
 
 /// The tallest tile of `add_dots`. With its width, that is 24 sums in 32 registers, or 8 in 16.

@@ -3,6 +3,7 @@
 /// One pass of a network over many samples, block by block. All that the batch trainers know of a network and its
 /// samples comes from here. The tool derives a visitor that hides `visit` and `share` with versions on several threads.
 
+#include <limits>
 #include <span>
 
 #include "block_pass.hpp"
@@ -21,6 +22,21 @@ struct wanted_sums {
     T* curvature = nullptr;  ///< the sums of `gauss_newton`, in a visit WithCurvature, which needs `descent` too
 };
 
+/// What an earlier visit of the same samples has left in the block. It counts only where they all fit in one.
+enum class block_contents {
+    unknown,
+    samples,
+    outputs,  ///< and their slopes, at the same parameters
+};
+
+/// Work that a visit may leave out.
+struct visit_shortcuts {
+    block_contents known = block_contents::unknown;
+    bool will_repeat = false;  ///< the next visit may count on block_contents::outputs
+    /// Once the loss is above this, it may be returned as it stands.
+    double loss_limit = std::numeric_limits<double>::max();
+};
+
 template <class V, class T = lane<V>>
 struct visitor {
     using vector = V;
@@ -29,6 +45,7 @@ struct visitor {
     T* curvature_scratch;
     size_t size;            ///< the number of parameters
     size_t curvature_size;  ///< the number of sums in `wanted_sums::curvature`
+    double block_loss = 0;  ///< of the last block that was run
 
     /// The workspace has the block's scratch, and then that of `gauss_newton` if any visit is WithCurvature.
     static constexpr visitor of(std::span<const layer_shape> layers, const placed_layer<T>* placed,
@@ -55,15 +72,20 @@ struct visitor {
 
     /// Returns the summed loss, at the parameters w, of the samples from `first` up to `end`. Sets the wanted sums.
     template <bool WithCurvature = false, sample_source Samples>
-    constexpr double visit(const Samples& samples, size_t first, size_t end, const T* w,
-                           wanted_sums<T> sums = {}) noexcept {
+    constexpr double visit(const Samples& samples, size_t first, size_t end, const T* w, wanted_sums<T> sums = {},
+                           const visit_shortcuts& shortcuts = {}) noexcept {
         clear<WithCurvature>(sums);
         const bool wants_descent = sums.descent != nullptr;
+        const bool is_one_block = end - first <= block.capacity;
+        const block_contents known = is_one_block ? shortcuts.known : block_contents::unknown;
         double loss = 0;
-        for (size_t start = first; start < end; start += block.capacity) {
-            block.take(samples, start, smaller(block.capacity, end - start));
-            block.forward(w, wants_descent);
-            loss += block.loss();
+        for (size_t start = first; start < end && !(loss > shortcuts.loss_limit); start += block.capacity) {
+            if (known == block_contents::unknown) block.take(samples, start, smaller(block.capacity, end - start));
+            if (known != block_contents::outputs) {
+                block.forward(w, wants_descent || (is_one_block && shortcuts.will_repeat));
+                block_loss = block.loss();
+            }
+            loss += block_loss;
             if (wants_descent) block.add_descent(w, sums.descent);
             if constexpr (WithCurvature) gauss_newton<V>::add_block(block, w, curvature_scratch, sums.curvature);
         }
