@@ -78,7 +78,8 @@ void training_monitor::observe(const training_progress& state) {
     const std::scoped_lock lock(mutex_);
     report([&] {
         const double share_of_run = static_cast<double>(state.epoch) / (static_cast<double>(epoch_limit_) + 1);
-        const double runs_done = static_cast<double>(state.finished_runs) + share_of_run;
+        // On a long table, the chosen run goes on beyond the limit of the first phase.
+        const double runs_done = static_cast<double>(state.finished_runs) + std::min(share_of_run, 1.0);
         return progress{.share_done = runs_done / static_cast<double>(run_count_),
                         .best_error = state.score,
                         .description = fmt::format("run {}/{}, epoch {}, best error {:.3g}", state.finished_runs + 1,

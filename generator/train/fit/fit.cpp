@@ -1,9 +1,12 @@
 #include "fit/fit.hpp"
 
+#include <span>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "fit/phases.hpp"
 #include "fit/record.hpp"
 #include "fit/resume.hpp"
 #include "fit/stages.hpp"
@@ -16,9 +19,9 @@
 namespace netbake::generator {
 namespace {
 
-restart_results train_stack(const layer_stack& stack, const split_sets& scaled, const training_plan& plan,
+restart_results train_stack(const layer_stack& stack, const split_sets& scaled, std::span<const training_phase> phases,
                             const fit_options& options) {
-    if (options.on_start) options.on_start(plan);
+    if (options.on_start) options.on_start(phases.front().plan);
     const std::vector<value_range> ranges = column_ranges(scaled.training.inputs, stack.layers.front().inputs);
     training_problem problem{.layers = stack.layers,
                              .input_ranges = ranges,
@@ -26,7 +29,15 @@ restart_results train_stack(const layer_stack& stack, const split_sets& scaled, 
                              .validation = scaled.validation.view()};
     if (options.resume) problem.given_start = stack.parameters;
     if (options.records_test_history) problem.test = scaled.test.view();
-    return run_restarts(problem, plan, options.control);
+    return run_phases(problem, phases, options.control);
+}
+
+/// Given weights may have learnt from every row, which a sample would undo.
+std::vector<training_phase> phases_for(const layer_stack& stack, std::size_t rows, const fit_options& options) {
+    if (!options.resume) return plan_phases(stack.layers, rows, options.training, usable_memory());
+    training_choices choices = options.training;
+    choices.restarts = choices.restarts.value_or(1);
+    return {{rows, plan_training(stack.layers, rows, choices, usable_memory())}};
 }
 
 }  // namespace
@@ -67,17 +78,16 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     if (options.validation != nullptr) shares.validation = 0;
     row_split split = split_rows(data.rows, shares, options.training.seed);
 
-    training_choices choices = options.training;
-    if (options.resume && !choices.restarts) choices.restarts = 1;
-    const training_plan plan = plan_training(stack.layers, split.training.size(), choices, usable_memory());
+    std::vector<training_phase> phases = phases_for(stack, split.training.size(), options);
 
     // The rows are gathered again for the errors, so that a large table is never in memory more than twice.
     split_sets sets = gather(data, split, options.validation);
     if (!options.resume) choose_scaling(stack, options.scale, sets.training);
-    restart_results restarts = train_stack(stack, to_network_units(std::move(sets), stack, data), plan, options);
+    restart_results restarts = train_stack(stack, to_network_units(std::move(sets), stack, data), phases, options);
     stack.parameters = restarts.parameters;
 
-    fit_result result{trained_model(start, stack, data), plan, std::move(split), std::move(restarts)};
+    fit_result result{trained_model(start, stack, data), phases.front().plan, std::move(split), std::move(restarts)};
+    result.phases = std::move(phases);
     result.errors = errors_on(result.trained, gather(data, result.split, options.validation));
     result.trained.training = training_record(result);
     if (options.resume) {

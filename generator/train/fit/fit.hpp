@@ -1,7 +1,7 @@
 // From a dataset to a trained model of a given shape, in the user's units.
 //
 // The rows are split (split.hpp) and scaled (scaling.hpp), a trainer is chosen (plan.hpp), and the best of several runs
-// is kept (restarts.hpp). search/search.hpp chooses the shape too.
+// is kept (restarts.hpp). A long table is sampled first (phases.hpp). search/search.hpp chooses the shape too.
 #pragma once
 
 #include <cstddef>
@@ -42,11 +42,12 @@ struct fit_options {
 
 struct fit_result {
     model trained;
-    training_plan plan;
+    training_plan plan;  ///< of the first phase, which has the restarts
     row_split split;
     restart_results restarts;            ///< its errors are the trainer's, on scaled targets
     std::vector<split_errors> errors{};  ///< of each split that has rows, in the targets' units
     std::vector<std::string> notes{};    ///< what the user should be told
+    std::vector<training_phase> phases{};
 
     const training_summary& chosen_run() const { return *restarts.runs[restarts.chosen]; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <string_view>
 #include <thread>
 #include <variant>
@@ -28,6 +29,21 @@ struct restart_limit {
 };
 constexpr std::array<restart_limit, 4> restart_limits{{{5e7, 16}, {2e8, 8}, {1e9, 4}, {4e9, 2}}};
 
+/// A table is long if it has more training rows than this. Up to here, a thousand epochs of the default network take
+/// seconds.
+constexpr std::size_t most_rows_in_short_table = std::size_t{1} << 16;
+
+/// The first sample has some tens of rows for each weight of the default network, and each next is this much larger.
+constexpr std::size_t first_sample_rows = std::size_t{1} << 13;
+constexpr std::size_t sample_growth = 8;
+
+/// The multiply-adds of all runs in the first phase, and of each later phase: about 25 and 5 seconds of one core.
+constexpr double work_in_first_phase = 1.1e12;
+constexpr double work_in_later_phase = 2e11;
+
+/// However dear they are, a phase may take this many epochs. Two Gauss-Newton steps gain most of what new rows offer.
+constexpr std::size_t least_epochs_in_phase = 2;
+
 /// Roughly, the multiply-adds of one epoch.
 double epoch_work(std::span<const layer_shape> layers, std::size_t rows, const any_trainer& trainer) {
     const auto n = static_cast<double>(count_parameters(layers));
@@ -47,11 +63,13 @@ trainer_settings trainlm_for_classifier(std::size_t rows) {
     return {trainlm{.weight_decay = weight_decay}, {.epochs = 60, .min_grad = 1e-3}};
 }
 
+trainer_settings default_trainlm(std::span<const layer_shape> layers, std::size_t rows) {
+    return ends_in_softmax(layers) ? trainlm_for_classifier(rows) : trainer_settings{trainlm{}};
+}
+
 /// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
 trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
-    if (epoch_work(layers, rows, trainlm{}) <= most_work_for_trainlm) {
-        return ends_in_softmax(layers) ? trainlm_for_classifier(rows) : trainer_settings{trainlm{}};
-    }
+    if (epoch_work(layers, rows, trainlm{}) <= most_work_for_trainlm) return default_trainlm(layers, rows);
     if (epoch_work(layers, rows, trainscg{}) <= most_work_for_trainscg) return {trainscg{}};
     return {adam{}};
 }
@@ -89,15 +107,9 @@ std::size_t runs_that_fit(std::span<const layer_shape> layers, const any_trainer
                 hint);
 }
 
-}  // namespace
-
-std::size_t training_choices::thread_count() const {
-    return threads.value_or(std::max(std::thread::hardware_concurrency(), 1U));
-}
-
-training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_choices& choices,
-                            std::size_t memory) {
-    trainer_settings settings = choices.trainer ? trainer_settings{*choices.trainer} : default_trainer(layers, rows);
+/// Completes a plan from its trainer.
+training_plan plan_with(trainer_settings settings, std::span<const layer_shape> layers, std::size_t rows,
+                        const training_choices& choices, std::size_t memory) {
     if (auto* const shuffling = std::get_if<adam>(&settings.trainer)) shuffling->seed = choices.seed;
     for (const std::string& assignment : choices.settings) apply_setting(settings, assignment);
     check_suits_output(layers, settings.trainer);
@@ -119,6 +131,71 @@ training_plan plan_training(std::span<const layer_shape> layers, std::size_t row
             .threads = runs_at_once,
             .seed = choices.seed,
             .threads_in_run = threads_in_run};
+}
+
+std::size_t epoch_limit(const trainer_settings& settings) {
+    return settings.rules.epochs.value_or(*default_rules(settings.trainer).epochs);
+}
+
+/// A phase of `trainlm` that stays within `work`. Unless their number is given, it has as many runs as can take all
+/// their epochs, but two at least.
+training_phase plan_phase(std::span<const layer_shape> layers, std::size_t rows, double work, training_choices choices,
+                          std::size_t memory) {
+    // In a narrow network the activations take as long as the products: about this many multiply-adds for each neuron.
+    constexpr double work_per_neuron = 64;
+    double work_in_epoch = epoch_work(layers, rows, trainlm{});
+    for (const layer_shape& layer : layers)
+        work_in_epoch += work_per_neuron * static_cast<double>(layer.neurons * rows);
+    const auto affordable_epochs = static_cast<std::size_t>(work / work_in_epoch);
+
+    trainer_settings settings = default_trainlm(layers, rows);
+    const std::size_t full_runs = affordable_epochs / epoch_limit(settings);
+    const std::size_t usual_runs = std::bit_floor(std::clamp<std::size_t>(full_runs, 2, restart_limits[0].restarts));
+    // More runs than usual are the user's wish, and do not make each shorter.
+    choices.restarts = choices.restarts.value_or(usual_runs);
+    const std::size_t epochs = affordable_epochs / std::clamp<std::size_t>(*choices.restarts, 1, usual_runs);
+    settings.rules.epochs = std::clamp(epochs, least_epochs_in_phase, epoch_limit(settings));
+    return {rows, plan_with(settings, layers, rows, choices, memory)};
+}
+
+}  // namespace
+
+std::size_t training_choices::thread_count() const {
+    return threads.value_or(std::max(std::thread::hardware_concurrency(), 1U));
+}
+
+training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_choices& choices,
+                            std::size_t memory) {
+    const trainer_settings settings =
+        choices.trainer ? trainer_settings{*choices.trainer} : default_trainer(layers, rows);
+    return plan_with(settings, layers, rows, choices, memory);
+}
+
+std::vector<training_phase> plan_phases(std::span<const layer_shape> layers, std::size_t rows,
+                                        const training_choices& choices, std::size_t memory) {
+    const bool is_left_open = !choices.trainer && choices.settings.empty();
+    if (rows <= most_rows_in_short_table || !is_left_open) {
+        return {{rows, plan_training(layers, rows, choices, memory)}};
+    }
+
+    // A long table gets the trainer of the longest short one.
+    if (!std::holds_alternative<trainlm>(default_trainer(layers, most_rows_in_short_table).trainer)) {
+        // Its steps are on samples already, so it takes as many of them as it would there.
+        trainer_settings settings{adam{}};
+        settings.rules.epochs =
+            std::max(epoch_limit(settings) * most_rows_in_short_table / rows, least_epochs_in_phase);
+        return {{rows, plan_with(settings, layers, rows, choices, memory)}};
+    }
+
+    std::vector phases{plan_phase(layers, first_sample_rows, work_in_first_phase, choices, memory)};
+    training_choices one_run = choices;
+    one_run.restarts = 1;
+    // A sample of more than half the rows would save too little.
+    for (std::size_t sample = first_sample_rows * sample_growth; sample <= rows / 2; sample *= sample_growth) {
+        phases.push_back(plan_phase(layers, sample, work_in_later_phase, one_run, memory));
+    }
+    phases.push_back(plan_phase(layers, rows, work_in_later_phase, one_run, memory));
+    return phases;
 }
 
 }  // namespace netbake::generator

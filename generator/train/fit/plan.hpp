@@ -37,4 +37,16 @@ struct training_plan {
 training_plan plan_training(std::span<const layer_shape> layers, std::size_t rows, const training_choices& choices,
                             std::size_t memory);
 
+/// A part of training, on so many of the training rows.
+struct training_phase {
+    std::size_t rows;
+    training_plan plan;
+};
+
+/// `plan_training` for a start from random weights. That is one phase on all rows, unless the table is long and the
+/// trainer and its settings are left to be chosen. Then the work is bounded: `trainlm` takes growing samples, with one
+/// run in each phase after the first, and `adam` takes fewer epochs.
+std::vector<training_phase> plan_phases(std::span<const layer_shape> layers, std::size_t rows,
+                                        const training_choices& choices, std::size_t memory);
+
 }  // namespace netbake::generator

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -57,7 +58,12 @@ named_texts training_record(const fit_result& result) {
     const training_plan& plan = result.plan;
     named_texts record;
     record.emplace_back("algorithm", name_of(plan.settings.trainer));
-    record_setup(record, plan.settings, plan.seed, result.trained);
+    record_setup(record, result.phases.back().plan.settings, plan.seed, result.trained);
+    if (result.phases.size() > 1) {
+        std::vector<std::size_t> rows(result.phases.size());
+        std::ranges::transform(result.phases, rows.begin(), &training_phase::rows);
+        record.emplace_back("phases", fmt::format("{} rows", fmt::join(rows, ", then ")));
+    }
     record.emplace_back("restart", fmt::format("{} of {}", result.restarts.chosen + 1, plan.restarts));
     record.emplace_back("kept", describe_stop(result.chosen_run()));
     record_errors(record, result.errors);

@@ -92,7 +92,7 @@ private:
         finished_run result{.parameters = starting_point(run)};
         finished_run best;  // some trainers return their last state, but an interrupted run is to keep its best
         const auto observe = [&](const epoch_report& state, std::span<const double> parameters) {
-            result.history.push_back({state.error, state.validation_error, test_error(parameters)});
+            result.history.push_back({state.error, state.validation_error, test_error(parameters), state.mu});
             if (state.is_best) {
                 best.summary = {.error = state.error,
                                 .validation_error = state.validation_error,

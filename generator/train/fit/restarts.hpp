@@ -27,6 +27,7 @@ struct epoch_errors {
     double training = 0;
     std::optional<double> validation{};
     std::optional<double> test{};
+    double mu = 0;  ///< the damping, for a trainer that has one
 };
 
 struct training_progress {

@@ -21,19 +21,20 @@ struct row_set {
 
 inline sample_rows all_rows(const dataset& data) { return {data.inputs.data(), data.targets.data(), data.rows}; }
 
-/// In the order of the indices.
+/// Rows of `width` values each, in the order of the indices.
+inline std::vector<double> select_rows(const double* values, std::size_t width, std::span<const std::size_t> indices) {
+    std::vector<double> selected;
+    selected.reserve(indices.size() * width);
+    for (const std::size_t index : indices) {
+        const double* const row = values + index * width;
+        selected.insert(selected.end(), row, row + width);
+    }
+    return selected;
+}
+
 inline row_set select_rows(const dataset& data, std::span<const std::size_t> indices) {
-    const auto select = [&](const std::vector<double>& values) {
-        const std::size_t width = values.size() / data.rows;
-        std::vector<double> selected;
-        selected.reserve(indices.size() * width);
-        for (const std::size_t index : indices) {
-            const double* const row = values.data() + index * width;
-            selected.insert(selected.end(), row, row + width);
-        }
-        return selected;
-    };
-    return {indices.size(), select(data.inputs), select(data.targets)};
+    return {indices.size(), select_rows(data.inputs.data(), data.inputs.size() / data.rows, indices),
+            select_rows(data.targets.data(), data.targets.size() / data.rows, indices)};
 }
 
 }  // namespace netbake::generator
