@@ -45,7 +45,7 @@ auto count_half_layers(const program& code) {
         code.layers, [](const auto& dense) { return std::holds_alternative<half_encoding>(dense->encoding); });
 }
 
-graph wide_network(const graph& start) { return with_random_layers(start, {{170, relu}, {72, tansig}, {3}}); }
+graph wide_network(const graph& start) { return with_random_layers(start, {{170, relu}, {120, tansig}, {3}}); }
 
 }  // namespace
 
@@ -88,7 +88,7 @@ TEST_CASE("only the large layers of a large float16 network get halves, and only
 
     const model in_float32 = with_unit_ranges(wide_network(graph(20)));
     CHECK(count_half_layers(compile_program(in_float32, {})) == 0);
-    const std::size_t stored_weights = 20 * 176 + 170 * 80;
+    const std::size_t stored_weights = 20 * 176 + 170 * 128;
     CHECK(footprint_of(in_float32, {}).weight_bytes - footprint_of(source, {}).weight_bytes_with_halves ==
           2 * stored_weights);
 }
@@ -108,8 +108,8 @@ TEST_CASE("halves are right in calls, in batches by rows and by columns, and in 
     for (const model& source : {by_rows, by_columns}) headers.add(source, {}, random_rows(source, 87, 1));
 
     const std::vector<toolchain> toolchains{
-        {"clang++-19", "-O2"},
-        {"g++", "-O2 -mavx2 -mfma -DNETBAKE_NO_DISPATCH", "qemu-x86_64 -cpu Haswell"},
+        {"g++", "-O2"},
+        {"clang++-19", "-O2 -mavx2 -mfma -DNETBAKE_NO_DISPATCH", "qemu-x86_64 -cpu Haswell"},
         {"g++", "-O1 -ffast-math", "qemu-x86_64 -cpu Haswell,-f16c"},
         {"g++", "-O0 -DNETBAKE_NO_SIMD"},
         {"aarch64-linux-gnu-g++", "-O1 -static", "qemu-aarch64"}};

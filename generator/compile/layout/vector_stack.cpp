@@ -48,7 +48,7 @@ constexpr allowance for_one_row{.always = 320, .for_large_layers = 256, .for_int
 constexpr allowance for_tangents{.always = 768, .for_large_layers = 768, .for_integers = 1024, .for_each_step = 64};
 constexpr allowance for_batches{.always = 1536, .for_large_layers = 1024, .for_integers = 2560, .for_each_step = 64};
 
-/// The sums that the kernel that skips zeros keeps on the stack for each row.
+/// The sums that the kernel that skips zeros keeps on the stack for each row, which are one line of a strip.
 std::size_t skipping_bytes(const program& code) {
     constexpr std::size_t widest_strip = (kernels::lone_row_vectors + kernels::lone_row_slack) * 64;
     std::size_t most = 0;
@@ -93,11 +93,17 @@ std::size_t block_by_columns(const program& code, instruction_set target) {
     return rows * column_bytes(code) + converted + widened_bytes(code) + row_bytes(code, false);
 }
 
+/// In a batch, the kernel that skips zeros widens halves 32 lines at a time.
+std::size_t widened_line_bytes(const program& code) {
+    const auto is_in_halves = [](const auto& dense) { return std::holds_alternative<half_encoding>(dense->encoding); };
+    return std::ranges::any_of(code.layers, is_in_halves) ? 32 * skipping_bytes(code) : 0;
+}
+
 std::size_t block_by_rows(const program& code) {
     const std::size_t bytes = row_bytes(code, false);
     const std::size_t rows = kernels::tall_tile_height * kernels::row_tiles_in_block(bytes);
     // The last rows go through passes of two rows and of one, whose buffers GCC does not always lay over the block's.
-    return (rows + 2 + 1) * (bytes + skipping_bytes(code) + peak_bytes(code));
+    return (rows + 2 + 1) * (bytes + skipping_bytes(code) + peak_bytes(code)) + widened_line_bytes(code);
 }
 
 std::size_t jacobian_buffers(const program& code, bool has_vectors) {

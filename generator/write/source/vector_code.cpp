@@ -225,6 +225,7 @@ private:
         std::string layer_name = where_.of_tangents ? dense.name + "_for_tangents" : dense.name;
         if (const auto* const halves = std::get_if<half_encoding>(&dense.encoding)) {
             need(where_.by_columns ? "half/columns" : "half/layer");
+            if (kernel == kernel_name(detail::row_kernel::zero_skipping)) need("half/zero_skipping");
             add_list(fmt::format("const half_layer<{}, {}, {}> {}_in_halves{{", kernel, dense.inputs, dense.neurons,
                                  layer_name),
                      {fmt::format("{{{}}}", arrays[0]), arrays[1], number_literal(halves->unit, precision::f32)}, "};");

@@ -71,6 +71,13 @@ NETBAKE_INLINE inline void add_nonzero_lines(V (&totals)[Vectors], Strip strip, 
     for (size_t c = 0; c < Vectors; ++c) totals[c] = sum_of_sets<0, set_count>(sets, 0, c);
 }
 
+/// Calls f on a strip that has Count lines from `first` on, for the rows of a pass to take turns on. A strip of halves
+/// has its own form of this.
+template <size_t Count, class Pass, class Strip, class Pointer, class F>
+NETBAKE_INLINE inline void with_lines(Pass /*pass*/, Strip strip, Pointer /*weights*/, size_t /*first*/, F f) noexcept {
+    f(strip);
+}
+
 struct zero_skipping_kernel {
     template <class Pass, class Layer, class In, class Start, class Finish>
     NETBAKE_INLINE static constexpr void multiply(Pass pass, Layer layer, In in, Start start, Finish finish) noexcept {
@@ -97,9 +104,11 @@ struct zero_skipping_kernel {
             for (size_t c = 0; c < Strip::vectors; ++c) totals[r][c] = start(V{}, neuron + c * lanes_in<V>);
         }
         for_each_tile<In::width, block_lines>([&](auto count, size_t first) NETBAKE_INLINE {
-            for (size_t r = 0; r < pass.rows(); ++r) {
-                add_nonzero_lines<decltype(count)::value>(totals[r], strip, first, in.data + r * In::stride);
-            }
+            with_lines<decltype(count)::value>(pass, strip, strip.data, first, [&](auto lines) NETBAKE_INLINE {
+                for (size_t r = 0; r < pass.rows(); ++r) {
+                    add_nonzero_lines<decltype(count)::value>(totals[r], lines, first, in.data + r * In::stride);
+                }
+            });
         });
         for (size_t r = 0; r < pass.rows(); ++r) {
             NETBAKE_UNROLL
