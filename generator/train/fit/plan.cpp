@@ -37,9 +37,13 @@ constexpr std::size_t most_rows_in_short_table = std::size_t{1} << 16;
 constexpr std::size_t first_sample_rows = std::size_t{1} << 13;
 constexpr std::size_t sample_growth = 8;
 
-/// The multiply-adds of all runs in the first phase, and of each later phase: about 25 and 5 seconds of one core.
-constexpr double work_in_first_phase = 1.1e12;
+/// The multiply-adds of all runs in the first phase, and of each later phase: about 20 and 5 seconds of one core.
+constexpr double work_in_first_phase = 8e11;
 constexpr double work_in_later_phase = 2e11;
+
+/// The `max_fail` of the first phase. On a small sample the validation error wavers while a run crosses a plateau, and
+/// the usual rule would end the run there.
+constexpr std::size_t patience_in_first_phase = 100;
 
 /// However dear they are, a phase may take this many epochs. Two Gauss-Newton steps gain most of what new rows offer.
 constexpr std::size_t least_epochs_in_phase = 2;
@@ -188,6 +192,7 @@ std::vector<training_phase> plan_phases(std::span<const layer_shape> layers, std
     }
 
     std::vector phases{plan_phase(layers, first_sample_rows, work_in_first_phase, choices, memory)};
+    phases.front().plan.settings.rules.max_fail = patience_in_first_phase;
     training_choices one_run = choices;
     one_run.restarts = 1;
     // A sample of more than half the rows would save too little.
