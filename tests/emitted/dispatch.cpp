@@ -85,6 +85,10 @@ int main() {
     return plugin && reinterpret_cast<bool (*)()>(dlsym(plugin, "runs_avx2"))() ? 0 : 1;
 })";
 
+constexpr std::string_view one_call = R"(
+#include "m.hpp"
+void call(const float* x, float* y) { m::predict(x, y); })";
+
 void write_model(const scratch_folder& folder, const std::string& name, const graph& network,
                  const compile_options& options = {}) {
     const model source = with_unit_ranges(network);
@@ -137,10 +141,16 @@ TEST_CASE("GCC finds no dangling pointer in a header under its sanitizer") {
     const scratch_folder folder;
     write_model(folder, "m", with_random_layers(graph(13), {{20, activation::tansig}, {3}}));
     const command_result built =
-        compile(folder, "#include \"m.hpp\"\nvoid call(const float* x, float* y) { m::predict(x, y); }",
-                fmt::format("-std=c++17 -O1 -fsanitize=undefined -c {}", strict_warnings), "g++");
+        compile(folder, one_call, fmt::format("-std=c++17 -O1 -fsanitize=undefined -c {}", strict_warnings), "g++");
     INFO(built.err.substr(0, 3000));
     CHECK(built.succeeded());
+}
+
+TEST_CASE("at -Os a call still clears the upper halves of the registers, which would slow the caller's SSE2 code") {
+    const scratch_folder folder;
+    write_model(folder, "m", with_random_layers(graph(3), {{5, activation::tansig}, {1}}));
+    REQUIRE(compile(folder, one_call, "-std=c++17 -Os -S", "g++").succeeded());
+    CHECK(contains(folder.read("program"), "vzeroupper"));
 }
 
 TEST_CASE("there is no choice at run time where the flags give the widest vectors, or forbid it") {

@@ -117,7 +117,7 @@ std::string kernel_text::dispatch(bool multiplies_in_integers) const {
     const std::string_view feature = multiplies_in_integers ? R"("avx512vnni")" : R"("avx512f")";
     std::string text = replaced(macros_of("dispatch.hpp"), "BAKED_AVX512_FEATURE", feature);
     // The AVX2 copy widens halves with F16C.
-    if (has("half/widen.hpp")) text = replaced(text, " ? for_avx2::", " && BAKED_HAS(BAKED_F16C) ? for_avx2::");
+    if (has("half/widen.hpp")) text = replaced(text, " ? (for_avx2::", " && BAKED_HAS(BAKED_F16C) ? (for_avx2::");
     return replaced(text, "BAKED_COPIED_FILE", "__FILE_NAME__");
 }
 

@@ -44,3 +44,4 @@ constexpr void run_jacobian_on_widest(const Packed* net, const T* x, T* y, T* dy
 #undef NETBAKE_ON_AVX2_OR
 #undef NETBAKE_ON_WIDEST
 #undef NETBAKE_WIDER_COPY
+#undef NETBAKE_ZERO_UPPER

@@ -8,6 +8,9 @@
 /// The compiler's run-time library asks the processor once, as each program or shared library starts. An earlier call
 /// sees no features, and runs the flags' own code. That code is kept out of line, so that its stack does not add to a
 /// wider copy's. target.hpp says which builds dispatch, and what a kernel must do to be copied.
+///
+/// At -O1 and -Os GCC returns from a wider copy with the upper halves of the registers in use, which on Intel's
+/// processors slows all the SSE2 code that follows. So each call clears them itself, which takes no measurable time.
 
 // The kernels are compiled again for AVX2 and AVX-512, and each call runs the widest copy that the processor can.
 #ifdef NETBAKE_DISPATCHES
@@ -23,7 +26,7 @@
 #if defined(__AVX2__) && defined(__FMA__)
 #define NETBAKE_ON_AVX2_OR(call)
 #else
-#define NETBAKE_ON_AVX2_OR(call) NETBAKE_HAS("avx2") && NETBAKE_HAS("fma") ? for_avx2::call :
+#define NETBAKE_ON_AVX2_OR(call) NETBAKE_HAS("avx2") && NETBAKE_HAS("fma") ? (for_avx2::call, NETBAKE_ZERO_UPPER()) :
 #undef NETBAKE_COPY
 #undef NETBAKE_VECTOR_BYTES
 #define NETBAKE_COPY for_avx2
@@ -39,9 +42,11 @@ NETBAKE_END
 NETBAKE_BEGIN("avx2,fma,avx512vl,avx512bw,avx512dq," NETBAKE_AVX512_FEATURE)
 #include NETBAKE_COPIED_FILE
 NETBAKE_END
+#define NETBAKE_ZERO_UPPER [] { __asm__ volatile("vzeroupper" ::: "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", \
+    "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"); }
 #define NETBAKE_HAS(feature) (!__builtin_is_constant_evaluated() && __builtin_cpu_supports(feature))
 #define NETBAKE_ON_WIDEST(call) (NETBAKE_HAS("avx512vl") && NETBAKE_HAS("avx512bw") && NETBAKE_HAS("avx512dq") && \
-    NETBAKE_HAS(NETBAKE_AVX512_FEATURE) ? for_avx512::call : \
+    NETBAKE_HAS(NETBAKE_AVX512_FEATURE) ? (for_avx512::call, NETBAKE_ZERO_UPPER()) : \
     NETBAKE_ON_AVX2_OR(call) [=]() __attribute__((noinline)) { detail::call; }())
 // clang-format on
 #else
