@@ -40,10 +40,10 @@ std::string with_own_macros(std::string_view text) {
     return replaced(replaced(text, "NETBAKE_", "BAKED_"), "BAKED_NO_", "NETBAKE_NO_");
 }
 
-/// A header that has only macros, without its opening comment and its notes to the formatter.
+/// A header that has only macros, without its opening comment, its blank lines and its notes to the formatter.
 std::string macros_of(std::string_view header) {
     const std::string_view text = text_of(header);
-    const std::string macros = with_own_macros(text.substr(text.find("\n// ") + 1));
+    const std::string macros = replaced(with_own_macros(text.substr(text.find("\n// ") + 1)), "\n\n", "\n");
     return replaced(replaced(macros, "// clang-format off\n", ""), "// clang-format on\n", "");
 }
 
@@ -96,7 +96,7 @@ void kernel_text::add(const std::string& header) {
 }
 
 std::string kernel_text::prologue() const {
-    return fmt::format("{}\n\n{}", fmt::join(standard_includes_, "\n"), macros_of(target_header));
+    return fmt::format("{}\n{}", fmt::join(standard_includes_, "\n"), macros_of(target_header));
 }
 
 std::string kernel_text::followed_by(std::string_view code) const {
