@@ -156,7 +156,7 @@ TEST_CASE("every pairing works by rows and by columns, and has its derivatives")
     check_with_both_compilers(headers);
 }
 
-TEST_CASE("large tangents do not wrap in a layer of integers whose values are bounded") {
+TEST_CASE("large tangents do not wrap in a layer of integers whose values are small") {
     // Steep neurons have values within -1 to 1, and tangents far beyond.
     graph network(2);
     network.append(dense_op{random_values(256, 1, 40), random_values(128, 2), activation::tansig}, 128);

@@ -54,8 +54,8 @@ std::vector<double> weights_for_levels(const float_encoding& layer, std::size_t 
 scaling_choice scale_inputs(const float_encoding& layer, std::span<const input_spread> inputs, double reach,
                             weight_limits limits, double balance) {
     const std::vector<double> weight_sizes = column_peaks(layer.weights, inputs.size());
-    std::vector<double> effects;
-    for (std::size_t i = 0; i < inputs.size(); ++i) effects.push_back(half_width(inputs[i].range) * weight_sizes[i]);
+    std::vector<double> effects(inputs.size());
+    for (std::size_t i = 0; i < inputs.size(); ++i) effects[i] = half_width(inputs[i].range) * weight_sizes[i];
     const double strongest = std::ranges::max(effects);
 
     scaling_choice choice{.gains = {}, .noise = 0};

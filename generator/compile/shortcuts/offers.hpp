@@ -1,6 +1,9 @@
 #pragma once
 
 /// The ways in which a float program could run faster by giving up accuracy, and the time that each would save.
+///
+/// Half-precision weights are not among them. Integers of 16 bits take as few bytes, and after a ReLU, where halves
+/// gain in a call, they lose in a batch.
 
 #include <memory>
 #include <optional>
