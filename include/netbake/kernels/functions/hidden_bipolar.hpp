@@ -10,7 +10,7 @@ inline namespace NETBAKE_TARGET {
 struct hidden_bipolar {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        return tanh_ratio<2>(s) * 2.F;
+        return tanh_ratio<2>::value(s) * 2.F;
     }
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V /*s*/, V a) noexcept {

@@ -11,7 +11,7 @@ inline namespace NETBAKE_TARGET {
 struct hidden_logsig {
     template <class V>
     NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        return tanh_ratio<2>(s) + 0.5F;
+        return tanh_ratio<2>::value(s) + 0.5F;
     }
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V /*s*/, V a) noexcept {

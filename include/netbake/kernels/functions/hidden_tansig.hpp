@@ -7,11 +7,7 @@
 namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
-struct hidden_tansig {
-    template <class V>
-    NETBAKE_INLINE static constexpr V value(V s) noexcept {
-        return tanh_ratio<1>(s);
-    }
+struct hidden_tansig : tanh_ratio<1> {
     template <class V>
     NETBAKE_INLINE static constexpr V slope(V /*s*/, V a) noexcept {
         return 1.F - a * a;

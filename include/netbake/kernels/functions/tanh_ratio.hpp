@@ -12,14 +12,18 @@ namespace netbake::kernels {
 inline namespace NETBAKE_TARGET {
 
 /// tanh(s / Width) / Width
-template <int Width, class V>
-NETBAKE_INLINE constexpr V tanh_ratio(V s) noexcept {
-    constexpr float w = Width * Width;
-    const V x = clamped(s, -8.096F * Width, 8.096F * Width);
-    const V z = x * x;
-    return x * (z * 47.229894F + 2054.59949F * w) * quadratic(z, 220.264297F * w, 2079.01154F * w * w) /
-           (quadratic(z, 889.635265F * w, 2189.07472F * w * w) * quadratic(z, 109.014792F * w, 1951.29792F * w * w));
-}
+template <int Width>
+struct tanh_ratio {
+    template <class V>
+    NETBAKE_INLINE static constexpr V value(V s) noexcept {
+        constexpr float w = Width * Width;
+        const V x = clamped(s, -8.096F * Width, 8.096F * Width);
+        const V z = x * x;
+        return x * (z * 47.229894F + 2054.59949F * w) * quadratic(z, 220.264297F * w, 2079.01154F * w * w) /
+               (quadratic(z, 889.635265F * w, 2189.07472F * w * w) *
+                quadratic(z, 109.014792F * w, 1951.29792F * w * w));
+    }
+};
 
 }  // namespace NETBAKE_TARGET
 }  // namespace netbake::kernels
