@@ -13,7 +13,11 @@ namespace {
 /// and a count of days with their hours by a few thousandths.
 constexpr double tolerated_share = 0.01;
 
-constexpr std::size_t sample_rows = 256;
+/// A model with thousands of inputs takes fewer rows, so that they take little memory.
+std::size_t sample_rows_for(const input_box& box) {
+    constexpr std::size_t most_values = std::size_t{1} << 19U;
+    return std::clamp<std::size_t>(most_values / box.width(), 32, 256);
+}
 
 /// Scaling such a range to the network's own units would take a gain that no float holds.
 bool is_beyond_floats(value_range range) {
@@ -58,6 +62,7 @@ bool needs_doubles(const model& source, const input_box& box, std::span<const do
     // The data are what is rounded, where there are any. A short table says little about the outputs' spread, so rows
     // from all over the box follow them.
     random_source random(4);
+    const std::size_t sample_rows = sample_rows_for(box);
     const std::vector<double> drawn = box.draw(sample_rows, random);
     const std::vector<double> judged = data.empty() ? drawn : thin_out(data, box.width(), sample_rows);
     std::vector<double> rows = judged;
