@@ -89,8 +89,7 @@ constexpr row_kernel kernel_for(layer_shape layer, std::size_t number_bytes, boo
 }
 
 /// Whether a batch is faster with each vector across rows, which pads nothing but transposes at both ends.
-constexpr bool plan_by_columns(std::span<const layer_shape> layers, std::size_t number_bytes,
-                               std::size_t layers_in_integers = 0) noexcept {
+constexpr bool plan_by_columns(std::span<const layer_shape> layers, std::size_t number_bytes) noexcept {
     // Beyond these, transposing is slow to run and to compile, or two buffers of columns take too much of the stack.
     constexpr std::size_t most_inputs = 64;
     constexpr std::size_t most_outputs = 32;
@@ -98,18 +97,17 @@ constexpr bool plan_by_columns(std::span<const layer_shape> layers, std::size_t 
     if (layers.empty() || layers.front().inputs > most_inputs || layers.back().neurons > most_outputs) return false;
 
     constexpr double transposing_cycles = 2.5;  // for a vector of columns
-    constexpr double peak_cycles = 16;          // integers need each row's peak, which is slow to find along a vector
     constexpr double share_when_skipping = 0.7;
     constexpr std::size_t most_bytes_without_skipping = 384;  // a tile of rows beats skipping on up to six vectors
     const double vectors_for_value = static_cast<double>(number_bytes) / 64;
     const auto ends = static_cast<double>(layers.front().inputs + layers.back().neurons);
 
-    double by_rows = peak_cycles * static_cast<double>(layers_in_integers);
+    double by_rows = 0;
     double by_columns = transposing_cycles * ends * vectors_for_value;
     bool follows_relu = false;
     for (const layer_shape layer : layers) {
         if (layer.neurons > most_neurons) return false;
-        const bool skips = layers_in_integers == 0 && follows_relu && layer.inputs >= fewest_inputs_to_skip &&
+        const bool skips = follows_relu && layer.inputs >= fewest_inputs_to_skip &&
                            layer.neurons * number_bytes > most_bytes_without_skipping;
         const double cycles = row_cycles(layer, plan_group(layer, number_bytes), number_bytes, true);
         by_rows += cycles * (skips ? share_when_skipping : 1) + 1;  // and one for the loop over the rows

@@ -17,11 +17,11 @@ struct small_kernel {
         for (size_t r = 0; r < pass.rows(); ++r) {
             NETBAKE_UNROLL
             for (size_t n = 0; n < Layer::neurons; n += lanes_in<V>) {
-                V sum = start(V{}, n);
+                V sums[2]{start(V{}, n), -V{}};  // they take turns, which halves the wait
                 NETBAKE_UNROLL
                 for (size_t i = 0; i < Layer::inputs; ++i)
-                    sum += load<V>(layer.weights + i * line + n) * in.data[r * In::stride + i];
-                finish(sum, r, n);
+                    sums[i % 2] += load<V>(layer.weights + i * line + n) * in.data[r * In::stride + i];
+                finish(sums[0] + sums[1], r, n);
             }
         }
     }
