@@ -81,7 +81,7 @@ TEST_CASE("a layer keeps its floats for the instruction sets with which they are
         with_unit_ranges(with_random_layers(graph(10), {{96, activation::relu}, {96, activation::relu}, {1}}));
     const program code = compile_program(source, {.tolerance = 1});
     const auto& after_relu = std::get<dense_step>(code.steps.at(2).kind);
-    const auto is_in_float = [&](target where) {
+    const auto is_in_float = [&](instruction_choice where) {
         return std::holds_alternative<float_encoding>(code.layers[after_relu.layer_on(where)]->encoding);
     };
     CHECK(is_in_float({netbake::kernels::on_sse2}));

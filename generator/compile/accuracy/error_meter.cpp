@@ -24,7 +24,7 @@ std::vector<double> error_meter::errors(std::span<const double> inputs, std::spa
             largest[k / outputs] = std::max(largest[k / outputs], error);
         }
     };
-    for (const target where : distinct_targets(code_)) compare({.where = where});
+    for (const instruction_choice where : distinct_targets(code_)) compare({.where = where});
     if (!code_.integers) compare({.rounding_seed = ++calls_});
     return largest;
 }

@@ -31,7 +31,7 @@ std::vector<double> candidate_rows(const program& code, const input_box& box, st
 }
 
 /// For each output of each row, how far simulated rounding moves it. NaN or infinity where it ceases to be finite.
-std::vector<double> spread_by_rounding(target where, const program& code, std::span<const double> rows,
+std::vector<double> spread_by_rounding(instruction_choice where, const program& code, std::span<const double> rows,
                                        std::span<const double> outputs) {
     std::vector<double> spread(outputs.size());
     for (std::uint64_t seed = 0; seed < simulated_runs; ++seed) {
@@ -62,7 +62,7 @@ std::vector<double> typical_errors(const graph& reference, std::span<const doubl
     return medians;
 }
 
-std::vector<double> tolerances_on(target where, const graph& reference, const program& code,
+std::vector<double> tolerances_on(instruction_choice where, const graph& reference, const program& code,
                                   std::span<const double> rows, std::span<const double> outputs) {
     const std::size_t width = code.output_count();
     const bool is_float = code.arithmetic == precision::f32;
@@ -84,7 +84,7 @@ std::vector<double> tolerances_on(target where, const graph& reference, const pr
 std::vector<double> tolerances_for(const graph& reference, const program& code, std::span<const double> rows,
                                    std::span<const double> outputs) {
     std::vector<double> widest(outputs.size());
-    for (const target where : distinct_targets(code)) {
+    for (const instruction_choice where : distinct_targets(code)) {
         const std::vector<double> own = run(code, rows, {.where = where});
         const std::vector<double> tolerances = tolerances_on(where, reference, code, rows, own);
         for (std::size_t k = 0; k < widest.size(); ++k) {

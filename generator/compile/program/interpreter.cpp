@@ -19,7 +19,7 @@ namespace {
 template <class T>
 class interpreter {
 public:
-    interpreter(const program& code, std::span<const double> inputs, target where, rounding_noise& noise)
+    interpreter(const program& code, std::span<const double> inputs, instruction_choice where, rounding_noise& noise)
         : code_(code),
           inputs_(inputs),
           row_count_(inputs.size() / code.input_count()),
@@ -281,8 +281,8 @@ private:
 };
 
 template <class Use>
-auto with_interpreter(const program& code, std::span<const double> inputs, target where, rounding_noise& noise,
-                      Use use) {
+auto with_interpreter(const program& code, std::span<const double> inputs, instruction_choice where,
+                      rounding_noise& noise, Use use) {
     if (code.arithmetic == precision::f32) return use(interpreter<float>(code, inputs, where, noise));
     return use(interpreter<double>(code, inputs, where, noise));
 }
@@ -301,10 +301,10 @@ std::vector<double> interpret(const program& code, std::span<const double> input
 
 }  // namespace
 
-std::vector<target> distinct_targets(const program& code) {
-    std::vector<target> distinct;
+std::vector<instruction_choice> distinct_targets(const program& code) {
+    std::vector<instruction_choice> distinct;
     std::set<std::vector<layer_id>> seen;
-    const auto try_target = [&](target where) {
+    const auto try_target = [&](instruction_choice where) {
         std::vector<layer_id> chosen;
         for (const step& each : code.steps) {
             if (const auto* const dense = std::get_if<dense_step>(&each.kind)) chosen.push_back(dense->layer_on(where));

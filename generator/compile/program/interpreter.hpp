@@ -15,7 +15,7 @@ namespace netbake::generator {
 
 struct run_options {
     /// Decides which layer a dense step takes, if it has two.
-    target where{};
+    instruction_choice where{};
 
     /// With a seed, every floating-point result is also moved at random by about as much as rounding can move it. That
     /// stands for the other orders of summation, and for fused multiply-adds.
@@ -23,7 +23,7 @@ struct run_options {
 };
 
 /// One target for each way in which the program's steps choose their layers. The first is the default target.
-std::vector<target> distinct_targets(const program& code);
+std::vector<instruction_choice> distinct_targets(const program& code);
 
 /// From row-major inputs to row-major outputs. The inputs are first rounded to the caller's number type.
 std::vector<double> run(const program& code, std::span<const double> inputs, const run_options& options = {});

@@ -37,7 +37,7 @@ struct dense_step {
     std::optional<layer_id> shortcut_layer{};
     target_set shortcut_targets{};
 
-    layer_id layer_on(target where) const { return shortcut_targets.has(where) ? *shortcut_layer : layer; }
+    layer_id layer_on(instruction_choice where) const { return shortcut_targets.has(where) ? *shortcut_layer : layer; }
 };
 
 /// y = x - offset. It stays apart from the layer after it, to keep the digits of an input that is far from zero.

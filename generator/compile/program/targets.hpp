@@ -8,7 +8,7 @@
 
 namespace netbake::generator {
 
-struct target {
+struct instruction_choice {
     kernels::instruction_sets instructions = kernels::on_vnni;  ///< one of them, or none for any other processor
     bool is_batch = false;
 };
@@ -20,8 +20,10 @@ struct target_set {
     unsigned in_calls = kernels::on_none;
     unsigned in_batches = kernels::on_none;
 
-    bool has(target where) const { return ((where.is_batch ? in_batches : in_calls) & where.instructions) != 0; }
-    void add(target where) { (where.is_batch ? in_batches : in_calls) |= where.instructions; }
+    bool has(instruction_choice where) const {
+        return ((where.is_batch ? in_batches : in_calls) & where.instructions) != 0;
+    }
+    void add(instruction_choice where) { (where.is_batch ? in_batches : in_calls) |= where.instructions; }
 };
 
 }  // namespace netbake::generator

@@ -47,7 +47,7 @@ integer_gain gain_of(const product_cost& cost, const product_shape& product, int
     integer_gain gain;
     for (const kernels::instruction_sets instructions : x86_instruction_sets) {
         for (const bool is_batch : {false, true}) {
-            const target where{instructions, is_batch};
+            const instruction_choice where{instructions, is_batch};
             const double cycles = cost(product, bits, where);
             if (cycles > paying_share * cost(product, usual, where)) {
                 gain.is_everywhere = false;

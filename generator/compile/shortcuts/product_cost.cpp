@@ -56,7 +56,7 @@ product_cost::product_cost(const program& code) {
     for (const auto& dense : code.layers) weight_count_ += dense->inputs * dense->neurons;
 }
 
-double product_cost::operator()(const product_shape& product, int bits, target where) const {
+double product_cost::operator()(const product_shape& product, int bits, instruction_choice where) const {
     const vector_costs costs = costs_of(where.instructions);
     const auto lanes = static_cast<double>(costs.lanes);
     const layer_shape whole = product.layer;

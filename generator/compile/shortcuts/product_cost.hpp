@@ -19,7 +19,7 @@ public:
     explicit product_cost(const program& code);
 
     /// The cycles for one row, on an x86 target. With weights of 32 bits, the layer is in float.
-    double operator()(const product_shape& product, int bits, target where) const;
+    double operator()(const product_shape& product, int bits, instruction_choice where) const;
 
 private:
     bool by_columns_ = false;
