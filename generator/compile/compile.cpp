@@ -20,6 +20,7 @@
 #include "program/split_layers.hpp"
 #include "quantise/halves.hpp"
 #include "quantise/quantise.hpp"
+#include "shortcuts/hidden_formulas.hpp"
 #include "shortcuts/trade_accuracy.hpp"
 #include "support/error.hpp"
 #include "support/option_names.hpp"
@@ -46,14 +47,17 @@ input_box required_box(const model& source, const compile_options& options, std:
 }
 
 /// A model that knows its ranges takes its typical rows from the box, not from the data. So every command gives it the
-/// same integers, unless the data widens the box.
+/// same code, unless the data widens the box.
+std::vector<double> typical_rows(const model& source, const input_box& box, std::span<const double> data) {
+    return sample_of(box, source.input_ranges.empty() ? data : std::span<double>{});
+}
+
 program in_integers(const model& source, const compile_options& options, const input_box& box) {
     if (needs_doubles(source, box, options.data)) {
         throw error("an integer header takes and gives floats, which cannot tell this model's values apart",
                     "count that column from nearer its own values, or use " + option_text("precision", "f64"));
     }
-    const std::vector<double> typical =
-        sample_of(box, source.input_ranges.empty() ? options.data : std::span<double>{});
+    const std::vector<double> typical = typical_rows(source, box, options.data);
     const program in_double = lower(source.network, precision::f64, style_for(options));
     return without_zero_blocks(quantise(in_double, *options.integers, box, typical));
 }
@@ -94,11 +98,19 @@ program without_tolerance(const model& source, const compile_options& options) {
     return without_zero_blocks(lower(source.network, number_type, style_for(options)));
 }
 
+program with_quicker_activations(const model& source, const compile_options& options, program code) {
+    const std::optional<input_box> box = input_box::of(source, options.data);
+    const std::vector<double> rows = box ? typical_rows(source, *box, options.data) : std::vector<double>{};
+    return with_hidden_formulas(std::move(code), source.network, rows);
+}
+
 program within_tolerance(const model& source, const compile_options& options, program exact) {
     const input_box box = required_box(source, options, option_text("tolerance"));
     const tolerance_goal goal{*options.tolerance, source.network, box, options.data};
     if (!options.integers) {
-        if (std::optional<program> faster = with_shortcuts(source, exact, goal)) return *std::move(faster);
+        program quicker = with_quicker_activations(source, options, exact);
+        if (std::optional<program> faster = with_shortcuts(source, quicker, goal)) return *std::move(faster);
+        if (goal.worst_error(quicker) <= goal.tolerance) return quicker;
     }
     check_meets(goal, exact);
     return exact;
@@ -175,8 +187,8 @@ precision default_precision_for(const model& source, std::span<const double> dat
 
 program compile_program(const model& source, const compile_options& options) {
     program code = without_tolerance(source, options);
-    if (options.tolerance) code = within_tolerance(source, options, std::move(code));
-    return with_exact_halves(std::move(code));
+    if (options.tolerance) return with_exact_halves(within_tolerance(source, options, std::move(code)));
+    return with_exact_halves(with_quicker_activations(source, options, std::move(code)));
 }
 
 compiled_model compile(const model& source, const compile_options& options) {

@@ -22,6 +22,8 @@ struct function_facts {
     std::string_view hidden_formula;  ///< empty if there is none
     std::string_view rough_formula;   ///< empty if there is none
 
+    bool hidden_formula_loses_tail;  ///< its error is absolute even where its value is tiny
+
     std::string_view alias;       ///< another name that is accepted, or empty
     std::string_view identifier;  ///< its enumerator in C++, which for an activation is also its type
     bool takes_whole_row;         ///< as softmax does; its formula is then the identity
@@ -45,6 +47,7 @@ NETBAKE_INLINE constexpr function_facts facts_in(std::string_view identifier) no
             .double_formula = Definition::formula.name,
             .hidden_formula = Definition::hidden_formula.name,
             .rough_formula = Definition::rough_formula.name,
+            .hidden_formula_loses_tail = Definition::hidden_formula_loses_tail,
             .alias = Definition::alias,
             .identifier = identifier,
             .takes_whole_row = Definition::takes_whole_row,

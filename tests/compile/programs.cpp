@@ -3,12 +3,15 @@
 #include <doctest/doctest.h>
 
 #include "compile.hpp"
+#include "model/functions.hpp"
+#include "model/layer_stack.hpp"
 #include "program/differentiate.hpp"
 #include "program/interpreter.hpp"
 #include "program/lower.hpp"
 #include "support/random_graph.hpp"
 #include "support/reference.hpp"
 
+using namespace netbake;
 using namespace netbake::generator;
 using namespace netbake::testing;
 
@@ -80,4 +83,31 @@ TEST_CASE("a long chain needs only two buffers") {
     program code = lower(deep, precision::f32, code_style::tiled);
     lay_out(code);
     CHECK(code.buffers.size() == 2);
+}
+
+TEST_CASE("a hidden activation keeps the digits of its tail where the outputs need them") {
+    for (const activation function : {activation::logsig, activation::silu, activation::softplus}) {
+        INFO(facts_of(function).name);
+        // One neuron, whose net input is x + bias.
+        const auto compiled_with = [&](double bias, double output_weight, std::vector<value_range> ranges) {
+            const layer_stack stack{{{1, 1, function}, {1, 1, activation::purelin}}, {1, bias, output_weight, 0}};
+            const model source{.network = to_graph(stack), .input_ranges = std::move(ranges)};
+            return std::pair{source.network, compile_program(source, {})};
+        };
+        const auto is_shortened = [](const program& code) {
+            return std::ranges::any_of(code.steps, [](const step& each) {
+                const auto* const dense = std::get_if<dense_step>(&each.kind);
+                return dense != nullptr && dense->activation.is_hidden;
+            });
+        };
+        CHECK(is_shortened(compiled_with(2, 1, {{-1, 1}}).second));
+        CHECK_FALSE(is_shortened(compiled_with(2, 1, {}).second));
+
+        // All in the tail, and then with outputs that span many decades.
+        for (const value_range range : {value_range{-1, 1}, value_range{-3, 17}}) {
+            const auto [network, code] = compiled_with(-14, 1e5, {range});
+            const std::vector<double> x{-0.5};
+            CHECK(run(code, x)[0] == doctest::Approx(evaluate(network, x)[0]).epsilon(1e-5).scale(0));
+        }
+    }
 }

@@ -200,7 +200,7 @@ TEST_CASE("the progress bar appears on a terminal only") {
 
 TEST_CASE("there is a version, and help with an example for each command") {
     const session user;
-    CHECK(user.succeed("netbake --version").out.starts_with("netbake 0.2."));
+    CHECK(user.succeed("netbake --version").out.starts_with("netbake 0.3."));
     for (const std::string command : {"train", "predict", "generate", "inspect", "errsurf"}) {
         check_says(user.succeed("netbake --help").out, command);
         check_says(user.succeed("netbake " + command + " --help").out, "Example:\n  netbake " + command);

@@ -72,7 +72,10 @@ TEST_CASE("every stated error is that of the precision that was asked for") {
         CHECK(on_data >= largest_difference(baked, exact) * (1 - 1e-9));
         if (precision != "f32") CHECK(on_data == Approx(largest_difference(baked, exact)));
         CHECK(trained["deviation"]["in_range"] >= on_data);
-        CHECK(trained["multiply_adds"] == 40);
+        // In int8, a neuron is dropped if its weight to the output rounds to 0.
+        const int multiply_adds = trained["multiply_adds"];
+        if (precision != "int8") CHECK(multiply_adds == 40);
+        check_says(user.read("m.hpp"), fmt::format("3 inputs to {} neurons", multiply_adds / 4));
     }
 }
 

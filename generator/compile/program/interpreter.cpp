@@ -273,7 +273,7 @@ private:
     const program& code_;
     std::span<const double> inputs_;
     std::size_t row_count_;
-    target where_;
+    instruction_choice where_;
     rounding_noise& noise_;
     std::vector<rows> values_;
     const step* current_ = nullptr;

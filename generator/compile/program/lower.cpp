@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "model/functions.hpp"
 #include "model/names.hpp"
 #include "passes/checked.hpp"
 #include "quantise/halves.hpp"
@@ -13,24 +12,11 @@
 namespace netbake::generator {
 namespace {
 
-/// For each node, whether dense layers alone read its values.
-std::vector<bool> hidden_nodes(const graph& network) {
-    std::vector<bool> is_hidden(network.nodes.size(), true);
-    is_hidden.back() = false;
-    for (const node& reader : network.nodes) {
-        if (std::holds_alternative<dense_op>(reader.op)) continue;
-        for (const node_id operand : reader.operands) is_hidden[operand] = false;
-    }
-    return is_hidden;
-}
-
 /// Turns each node into one step, or into two where a dense layer ends in softmax.
 class lowering {
 public:
     lowering(const graph& network, precision number_type, code_style style)
-        : network_(network),
-          is_hidden_(hidden_nodes(network)),
-          result_{.style = style, .number_type = number_type, .arithmetic = number_type} {}
+        : network_(network), result_{.style = style, .number_type = number_type, .arithmetic = number_type} {}
 
     program run() && {
         for (const node& each : network_.nodes) {
@@ -63,14 +49,6 @@ private:
         return result_.add(stored_array{std::move(name), number(), std::move(values), std::move(comment)});
     }
 
-    /// For the current node.
-    formula formula_for(const activation_op& op) const {
-        const bool has_hidden_formula =
-            result_.arithmetic == precision::f32 && !facts_of(op.function).hidden_formula.empty();
-        const node_id current = step_of_node_.size();
-        return {.function = op, .is_hidden = has_hidden_formula && is_hidden_[current]};
-    }
-
     step_id lower(const input_op&) { return add(input_step{}); }
 
     step_id lower(const dense_op& op) {
@@ -83,7 +61,7 @@ private:
         const layer_id added =
             result_.add(layer{next_name("layer"), comment, shape.inputs, shape.neurons, std::move(numbers)});
         if (op.function == activation::softmax) return add(softmax_step{}, {add(dense_step{added})});
-        return add(dense_step{added, formula_for({op.function, op.alpha})});
+        return add(dense_step{added, {activation_op{op.function, op.alpha}}});
     }
 
     step_id lower(const affine_op& op) {
@@ -100,7 +78,7 @@ private:
 
     step_id lower(const activation_op& op) {
         if (op.function == activation::softmax) return add(softmax_step{});
-        return add(apply_step{formula_for(op)});
+        return add(apply_step{{op}});
     }
 
     step_id lower(const function_op& op) {
@@ -121,7 +99,6 @@ private:
     }
 
     const graph& network_;
-    std::vector<bool> is_hidden_;
     program result_;
     const node* current_ = nullptr;
     std::vector<step_id> step_of_node_;

@@ -47,13 +47,13 @@ std::string macros_of(std::string_view header) {
     return replaced(replaced(macros, "// clang-format off\n", ""), "// clang-format on\n", "");
 }
 
-/// Takes out each formula's member `slope`, with the lines between it and the end of the member before.
+/// Takes out each formula's member `slope`, from the line that makes it a template.
 std::string without_slopes(std::string text) {
     constexpr std::string_view slope = " V slope(";
-    constexpr std::string_view member_end = "\n    }\n";
+    constexpr std::string_view member_end = "\n    }";
     for (std::size_t at = text.find(slope); at != text.npos; at = text.find(slope)) {
-        const std::size_t end_before = text.rfind(member_end, at);
-        text.erase(end_before, text.find(member_end, at) - end_before);
+        const std::size_t start = text.rfind("\n    template <", at);
+        text.erase(start, text.find(member_end, at) + member_end.size() - start);
     }
     return text;
 }

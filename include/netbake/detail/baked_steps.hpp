@@ -104,9 +104,10 @@ public:
     }
 
 private:
-    template <size_t K>
-    using formula_of = std::conditional_t<K + 1 == layer_count, formula<T, Network::layers[K].function>,
-                                          hidden_formula_in<T, definition_of<Network::layers[K].function>>>;
+    /// A type knows neither its weights nor its inputs, so it cannot tell whether a tail's digits are needed.
+    template <size_t K, class Definition = definition_of<Network::layers[K].function>>
+    using formula_of = std::conditional_t<K + 1 == layer_count || Definition::hidden_formula_loses_tail,
+                                          formula_in<T, Definition>, hidden_formula_in<T, Definition>>;
 
     template <size_t K>
     static constexpr bool is_linear = std::is_same_v<formula_of<K>, kernels::purelin>;

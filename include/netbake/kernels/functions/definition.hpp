@@ -17,9 +17,9 @@
 // enumerator, derives from `defaults`, and states the facts that differ from them. netbake/activation_list.hpp lists
 // the activations, and the generator's model/function_list.hpp lists the functions that only imported models use.
 //
-// An activation may also name a hidden formula, for float values that only dense layers read. A sum of products loses
-// the last digits of its small terms anyway, so that formula is accurate only in absolute terms, and can be shorter:
-// it is within 6e-7 of the function, or that share of |s| for a ramp. It may leave the function's range by as much.
+// An activation may also name a hidden formula, for float values that only dense layers read. It is shorter, and is
+// within 6e-7 of the function, or that share of |s| for a ramp. It may leave the function's range by as much. Where
+// the function's tail tends to 0, such a formula loses the tail's digits, and is taken only on evidence of no harm.
 #ifndef NETBAKE_KERNELS_FUNCTIONS_DEFINITION_HPP
 #define NETBAKE_KERNELS_FUNCTIONS_DEFINITION_HPP
 
@@ -56,6 +56,7 @@ struct defaults {
     static constexpr bool takes_whole_row = false;
     static constexpr named_formula<void> float_formula{};  ///< where float does not use `formula`
     static constexpr named_formula<void> hidden_formula{};
+    static constexpr bool hidden_formula_loses_tail = false;
     static constexpr named_formula<void> rough_formula{};
 };
 

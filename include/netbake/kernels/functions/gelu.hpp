@@ -38,6 +38,7 @@ struct gelu : defaults {
     static constexpr bool is_rectifier = true;
     static constexpr auto formula = NETBAKE_FORMULA(gelu);
     static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_gelu);
+    static constexpr bool hidden_formula_loses_tail = true;
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_gelu);
 };
 

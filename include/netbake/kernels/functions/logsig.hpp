@@ -41,6 +41,7 @@ struct logsig : defaults {
     static constexpr double active_range = 4;
     static constexpr auto formula = NETBAKE_FORMULA(logsig);
     static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_logsig);
+    static constexpr bool hidden_formula_loses_tail = true;
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_logsig);
 };
 

@@ -42,6 +42,7 @@ struct silu : defaults {
     static constexpr bool is_rectifier = true;
     static constexpr auto formula = NETBAKE_FORMULA(silu);
     static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_silu);
+    static constexpr bool hidden_formula_loses_tail = true;
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_silu);
 };
 

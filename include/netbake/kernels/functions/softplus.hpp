@@ -41,6 +41,7 @@ struct softplus : defaults {
     static constexpr bool is_rectifier = true;
     static constexpr auto formula = NETBAKE_FORMULA(softplus);
     static constexpr auto hidden_formula = NETBAKE_FORMULA(hidden_softplus);
+    static constexpr bool hidden_formula_loses_tail = true;
     static constexpr auto rough_formula = NETBAKE_FORMULA(rough_softplus);
 };
 
