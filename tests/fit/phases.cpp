@@ -1,12 +1,15 @@
 // Default training on a long table, which takes growing samples.
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include <doctest/doctest.h>
 
 #include "fit/fit.hpp"
+#include "fit/phases.hpp"
 #include "fit/tables.hpp"
 #include "model_file/json_writer.hpp"
 
@@ -32,6 +35,13 @@ counts rows_of(const std::vector<training_phase>& phases) {
 
 fit_result fit(const dataset& data, const fit_options& options) {
     return fit_model(untrained_model(data, std::array<std::size_t, 1>{3}, activation::tansig), data, options);
+}
+
+std::string recorded_phases(const fit_result& result) {
+    for (const auto& [name, text] : result.trained.training) {
+        if (name == "phases") return text;
+    }
+    return {};
 }
 
 }  // namespace
@@ -64,7 +74,7 @@ TEST_CASE("the restarts are in the first phase, and dearer epochs are fewer") {
 TEST_CASE("a long, sorted table is fitted down to its noise, and alike on any number of threads") {
     const dataset data = wave(100'000);
     const fit_result result = fit(data, {.training = {.restarts = 2, .threads = 1}});
-    REQUIRE(result.phases.size() == 2);
+    CHECK(recorded_phases(result) == "8192, then 70000 rows");
     CHECK(result.errors[2].errors.outputs[0].rmse < 7.5);
 
     const training_summary& run = result.chosen_run();
@@ -79,4 +89,21 @@ TEST_CASE("an interrupted fit starts no later phase") {
     const fit_result result = fit(wave(100'000), {.control = {.should_stop = [] { return true; }}});
     CHECK(result.chosen_run().stopped_by == stop_reason::interrupted);
     CHECK(result.chosen_run().epochs == 1);
+    CHECK(recorded_phases(result) == "8192 of the 70000 rows");
+}
+
+TEST_CASE("a sample has the rare values of every column, and is otherwise fair") {
+    // The inputs are the row's number and a flag that is seldom low. The target is a rare class.
+    row_set table{.count = 100'000};
+    for (std::size_t row = 0; row < table.count; ++row) {
+        table.inputs.push_back(static_cast<double>(row));
+        table.inputs.push_back(row % 5000 == 77 ? -1 : 1);
+        table.targets.push_back(row % 10'000 == 99 ? 1 : 0);
+    }
+    const row_set sample = draw_sample(table.view(), {2, 1}, 8192, 1);
+    REQUIRE(sample.count == 8192);
+    CHECK(std::ranges::count(sample.inputs, -1) == 20);
+    CHECK(std::ranges::count(sample.targets, 1) == 10);
+    const auto in_upper_half = std::ranges::count_if(sample.inputs, [](double value) { return value >= 50'000; });
+    CHECK(in_upper_half == doctest::Approx(4096).epsilon(0.04));
 }

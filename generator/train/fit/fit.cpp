@@ -19,8 +19,8 @@
 namespace netbake::generator {
 namespace {
 
-restart_results train_stack(const layer_stack& stack, const split_sets& scaled, std::span<const training_phase> phases,
-                            const fit_options& options) {
+phased_results train_stack(const layer_stack& stack, const split_sets& scaled, std::span<const training_phase> phases,
+                           const fit_options& options) {
     if (options.on_start) options.on_start(phases.front().plan);
     const std::vector<value_range> ranges = column_ranges(scaled.training.inputs, stack.layers.front().inputs);
     training_problem problem{.layers = stack.layers,
@@ -83,8 +83,9 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     // The rows are gathered again for the errors, so that a large table is never in memory more than twice.
     split_sets sets = gather(data, split, options.validation);
     if (!options.resume) choose_scaling(stack, options.scale, sets.training);
-    restart_results restarts = train_stack(stack, to_network_units(std::move(sets), stack, data), phases, options);
+    auto [restarts, phases_run] = train_stack(stack, to_network_units(std::move(sets), stack, data), phases, options);
     stack.parameters = restarts.parameters;
+    phases.resize(phases_run);
 
     fit_result result{trained_model(start, stack, data), phases.front().plan, std::move(split), std::move(restarts)};
     result.phases = std::move(phases);

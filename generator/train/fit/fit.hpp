@@ -44,10 +44,10 @@ struct fit_result {
     model trained;
     training_plan plan;  ///< of the first phase, which has the restarts
     row_split split;
-    restart_results restarts;            ///< its errors are the trainer's, on scaled targets
-    std::vector<split_errors> errors{};  ///< of each split that has rows, in the targets' units
-    std::vector<std::string> notes{};    ///< what the user should be told
-    std::vector<training_phase> phases{};
+    restart_results restarts;              ///< its errors are the trainer's, on scaled targets
+    std::vector<split_errors> errors{};    ///< of each split that has rows, in the targets' units
+    std::vector<std::string> notes{};      ///< what the user should be told
+    std::vector<training_phase> phases{};  ///< those that ran
 
     const training_summary& chosen_run() const { return *restarts.runs[restarts.chosen]; }
 };

@@ -59,10 +59,13 @@ named_texts training_record(const fit_result& result) {
     named_texts record;
     record.emplace_back("algorithm", name_of(plan.settings.trainer));
     record_setup(record, result.phases.back().plan.settings, plan.seed, result.trained);
-    if (result.phases.size() > 1) {
+    const std::size_t training_rows = result.split.training.size();
+    const bool ended_on_sample = result.phases.back().rows < training_rows;
+    if (result.phases.size() > 1 || ended_on_sample) {
         std::vector<std::size_t> rows(result.phases.size());
         std::ranges::transform(result.phases, rows.begin(), &training_phase::rows);
-        record.emplace_back("phases", fmt::format("{} rows", fmt::join(rows, ", then ")));
+        const std::string of_all = ended_on_sample ? fmt::format(" of the {}", training_rows) : "";
+        record.emplace_back("phases", fmt::format("{}{} rows", fmt::join(rows, ", then "), of_all));
     }
     record.emplace_back("restart", fmt::format("{} of {}", result.restarts.chosen + 1, plan.restarts));
     record.emplace_back("kept", describe_stop(result.chosen_run()));
