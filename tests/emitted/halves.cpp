@@ -1,4 +1,4 @@
-// Weights that are stored as halves: which layers get them, how they round, and that every kernel reads them right.
+// Weights that are stored as halves: which layers get them, and that every kernel reads them right.
 
 #include "quantise/halves.hpp"
 
@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -65,17 +66,12 @@ TEST_CASE("every normal half is stored and read back as itself") {
     CHECK(bits_of_half(-65504) == 0xFBFF);
 }
 
-TEST_CASE("weights of any size round to eleven bits") {
-    for (const double size : {1e-20, 1.0, 65520.0, 1e30}) {
-        std::vector<double> weights = random_values(500, 1, size);
-        weights.push_back(size);
-        const half_encoding halves = encode_in_halves({weights, {}});
-        CHECK(are_exact_in_halves(halves.values.weights));
+TEST_CASE("weights of any size are exact in halves if they have eleven bits") {
+    for (const int exponent : {-70, 0, 16, 100}) {
+        std::vector<double> weights{0, std::ldexp(2047, exponent), std::ldexp(-1025, exponent - 20)};
+        CHECK(are_exact_in_halves(weights));
+        weights.push_back(std::ldexp(2049, exponent));
         CHECK_FALSE(are_exact_in_halves(weights));
-        for (std::size_t k = 0; k < weights.size(); ++k) {
-            CHECK(std::abs(halves.values.weights[k] - weights[k]) <= std::abs(weights[k]) * 0x1p-11);
-            CHECK(std::abs(halves.values.weights[k] / halves.unit) <= 65504);
-        }
     }
 }
 
@@ -138,11 +134,18 @@ constexpr std::array<float, 130> ones{{{}}};
 static_assert(m::predict(ones)[0] > {} && m::predict(ones)[0] < {});
 bool use() {{ return m::self_test(); }})",
                                         fmt::join(std::vector(130, 1), ", "), at_one - 1e-5, at_one + 1e-5));
-    for (const auto& [flags, reads_halves] : {std::pair{"", true}, std::pair{"-DNETBAKE_NO_DISPATCH", false}}) {
-        const command_result built = run(folder, fmt::format("g++ -std=c++17 -O1 {} -S -o - use.cpp", flags));
-        INFO(flags, built.err.substr(0, 2000));
+    const auto cost = footprint_of(source, {});
+    for (const auto& [compiler, reads_halves] :
+         {std::pair{"g++ -O1", true}, std::pair{"g++ -O0 -DNETBAKE_NO_DISPATCH", false},
+          std::pair{"clang++-19 -O2 -fPIC", true}, std::pair{"clang++-19 -O2 -DNETBAKE_NO_DISPATCH", false}}) {
+        // The object file is measured, since a linker drops an unused array only if it is asked to.
+        const command_result built = run(folder, fmt::format("{} -std=c++17 -c use.cpp && size -A use.o | ", compiler) +
+                                                     "awk '/^.rodata/ { bytes += $2 } END { print bytes }'");
+        INFO(std::string(compiler), built.err.substr(0, 2000));
         REQUIRE(built.succeeded());
-        CHECK(contains(built.out, "layer1_weights") == reads_halves);
-        CHECK(contains(built.out, "layer1_floats") != reads_halves);
+        const std::size_t stated = reads_halves ? cost.weight_bytes_with_halves : cost.weight_bytes;
+        constexpr std::size_t other_constants = 8192;  // the self-test's cases, and the kernels' own numbers
+        CHECK(std::stoul(built.out) >= stated);
+        CHECK(std::stoul(built.out) <= stated + other_constants);
     }
 }

@@ -37,6 +37,16 @@ double unit_for(std::span<const double> weights) {
     return largest / unit > largest_half ? 2 * unit : unit;
 }
 
+/// Whether a program's style and arithmetic allow halves, and one of its layers gains from them.
+bool suits_halves(const program& code, const layer& dense) {
+    if (code.style != code_style::vector || code.arithmetic != precision::f32) return false;
+    std::size_t network_weights = 0;
+    for (const auto& each : code.layers) {
+        if (each->floats() != nullptr) network_weights += each->inputs * each->neurons;
+    }
+    return gains_from_halves({dense.inputs, dense.neurons}, network_weights);
+}
+
 }  // namespace
 
 bool gains_from_halves(layer_shape shape, std::size_t network_weights) {
@@ -49,21 +59,6 @@ bool gains_from_halves(layer_shape shape, std::size_t network_weights) {
            fills_a_panel;
 }
 
-bool gains_from_halves(const program& code, const layer& dense) {
-    if (code.style != code_style::vector || code.arithmetic != precision::f32) return false;
-    std::size_t network_weights = 0;
-    for (const auto& each : code.layers) {
-        if (each->floats() != nullptr) network_weights += each->inputs * each->neurons;
-    }
-    return gains_from_halves({dense.inputs, dense.neurons}, network_weights);
-}
-
-half_encoding encode_in_halves(float_encoding numbers) {
-    const double unit = unit_for(numbers.weights);
-    for (double& weight : numbers.weights) weight = nearest_half(weight / unit) * unit;
-    return {std::move(numbers), unit};
-}
-
 bool are_exact_in_halves(std::span<const double> weights) {
     const double unit = unit_for(weights);
     return std::ranges::all_of(weights, [&](double weight) { return nearest_half(weight / unit) * unit == weight; });
@@ -72,9 +67,9 @@ bool are_exact_in_halves(std::span<const double> weights) {
 program with_exact_halves(program code) {
     for (auto& dense : code.layers) {
         const auto* const numbers = std::get_if<float_encoding>(&dense->encoding);
-        if (numbers == nullptr || !gains_from_halves(code, *dense) || !are_exact_in_halves(numbers->weights)) continue;
+        if (numbers == nullptr || !suits_halves(code, *dense) || !are_exact_in_halves(numbers->weights)) continue;
         layer in_halves = *dense;
-        in_halves.encoding = encode_in_halves(*numbers);
+        in_halves.encoding = half_encoding{*numbers, unit_for(numbers->weights)};
         dense = std::make_shared<const layer>(std::move(in_halves));
     }
     return code;

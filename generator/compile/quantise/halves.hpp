@@ -14,13 +14,7 @@ namespace netbake::generator {
 /// Whether the kernels can read a layer of this shape as halves, and gain by it in a network of so many weights.
 bool gains_from_halves(layer_shape shape, std::size_t network_weights);
 
-/// The same for a layer of a program, whose style and arithmetic must allow halves too.
-bool gains_from_halves(const program& code, const layer& dense);
-
-/// Rounds each weight to the nearest half, which moves it by at most 2^-11 of itself, or by 2^-29 of the largest.
-half_encoding encode_in_halves(float_encoding numbers);
-
-/// Whether `encode_in_halves` would leave these weights as they are.
+/// Whether each weight is a half that is zero or normal, times one power of two that they all share.
 bool are_exact_in_halves(std::span<const double> weights);
 
 /// Gives halves to each float layer that gains from them, and whose weights they hold exactly.

@@ -34,6 +34,12 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
     return result.append(text);
 }
 
+/// The same for an edit that the header depends on, which must not lapse when the kernels are reworded.
+std::string edited(std::string_view text, std::string_view from, std::string_view to) {
+    if (text.find(from) == text.npos) throw std::logic_error(fmt::format("the kernels no longer contain '{}'", from));
+    return replaced(text, from, to);
+}
+
 /// An emitted header undefines its macros at its end, so they must not be the library's own. Only those that the user
 /// defines keep their names.
 std::string with_own_macros(std::string_view text) {
@@ -80,7 +86,8 @@ void kernel_text::add(const std::string& header) {
     constexpr std::string_view closing = "}  // namespace NETBAKE_TARGET";
     const std::string_view text = text_of(header);
     const std::size_t head_size = text.find(opening);
-    if (head_size == text.npos) throw std::logic_error(fmt::format("{} has no kernels", header));
+    const std::size_t end = text.find(closing);
+    if (head_size == text.npos || end == text.npos) throw std::logic_error(fmt::format("{} has no kernels", header));
 
     constexpr std::string_view own_include = "#include \"";
     for (const std::string_view line : lines_of(text.substr(0, head_size))) {
@@ -92,7 +99,7 @@ void kernel_text::add(const std::string& header) {
         }
     }
     const std::size_t first = head_size + opening.size();
-    declarations_ += with_own_macros(text.substr(first, text.find(closing) - first));
+    declarations_ += with_own_macros(text.substr(first, end - first));
 }
 
 std::string kernel_text::prologue() const {
@@ -115,10 +122,10 @@ std::string kernel_text::followed_by(std::string_view code) const {
 std::string kernel_text::dispatch(bool multiplies_in_integers) const {
     // Integer products gain little from AVX-512 without VNNI, so there the AVX2 copy runs.
     const std::string_view feature = multiplies_in_integers ? R"("avx512vnni")" : R"("avx512f")";
-    std::string text = replaced(macros_of("dispatch.hpp"), "BAKED_AVX512_FEATURE", feature);
+    std::string text = edited(macros_of("dispatch.hpp"), "BAKED_AVX512_FEATURE", feature);
     // The AVX2 copy widens halves with F16C.
-    if (has("half/widen.hpp")) text = replaced(text, " ? (for_avx2::", " && BAKED_HAS(BAKED_F16C) ? (for_avx2::");
-    return replaced(text, "BAKED_COPIED_FILE", "__FILE_NAME__");
+    if (has("half/widen.hpp")) text = edited(text, " ? (for_avx2::", " && BAKED_HAS(BAKED_F16C) ? (for_avx2::");
+    return edited(text, "BAKED_COPIED_FILE", "__FILE_NAME__");
 }
 
 std::string kernel_text::epilogue() const {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "layout/layout.hpp"
+
 namespace netbake::generator {
 namespace {
 

@@ -226,12 +226,14 @@ private:
         if (const auto* const halves = std::get_if<half_encoding>(&dense.encoding)) {
             need(where_.by_columns ? "half/columns" : "half/layer");
             if (kernel == kernel_name(detail::row_kernel::zero_skipping)) need("half/zero_skipping");
-            add_list(fmt::format("const half_layer<{}, {}, {}> {}_in_halves{{", kernel, dense.inputs, dense.neurons,
-                                 layer_name),
+            // A build must not even name the other array, since Clang keeps whatever goes through `in_memory`.
+            statements_ += "#if BAKED_READS_HALVES\n";
+            add_list(fmt::format("const half_layer<{}, {}, {}> {}{{", kernel, dense.inputs, dense.neurons, layer_name),
                      {fmt::format("{{{}}}", arrays[0]), arrays[1], number_literal(halves->unit, precision::f32)}, "};");
-            add_list(fmt::format("const auto {} = halves_or_floats(", layer_name),
-                     {layer_name + "_in_halves", fmt::format("in_memory<64>({})", vector_layout::floats_name(dense))},
-                     ");");
+            statements_ += "#else\n";
+            arrays[0] = fmt::format("in_memory<64>({})", vector_layout::floats_name(dense));
+            add_list(fmt::format("const {} {}{{", type, layer_name), arrays, "};");
+            statements_ += "#endif\n";
         } else {
             add_list(fmt::format("const {} {}{{", type, layer_name), arrays, "};");
         }
