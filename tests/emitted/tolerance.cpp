@@ -1,6 +1,8 @@
 // What a tolerance trades away, and that the code which it gives stays safe.
 
 #include <cmath>
+#include <cstdint>
+#include <set>
 
 #include "model/dense_product.hpp"
 #include "model/row_math.hpp"
@@ -16,11 +18,16 @@ using netbake::activation;
 
 namespace {
 
-/// The bits of the first layer's weights in a call with VNNI, and whether its activation is rough.
-std::pair<int, bool> first_layer_of(const program& code) {
-    const auto& dense = std::get<dense_step>(code.steps.at(1).kind);
+/// The bits of a dense step's weights in a call with VNNI.
+int bits_at(const program& code, step_id id) {
+    const auto& dense = std::get<dense_step>(code.steps.at(id).kind);
     const auto* const integers = std::get_if<dynamic_encoding>(&code.layers[dense.layer_on({})]->encoding);
-    return {integers == nullptr ? 32 : integers->bits, dense.activation.is_rough};
+    return integers == nullptr ? 32 : integers->bits;
+}
+
+/// The bits of the first layer, and whether its activation is rough.
+std::pair<int, bool> first_layer_of(const program& code) {
+    return {bits_at(code, 1), std::get<dense_step>(code.steps.at(1).kind).activation.is_rough};
 }
 
 const model wide = with_unit_ranges(with_random_layers(graph(101), {{130, activation::tansig}, {3}}));
@@ -38,6 +45,38 @@ TEST_CASE("the looser the tolerance, the more is traded, and without one nothing
     CHECK(first_layer(1e-5) == std::pair{32, false});
     CHECK(first_layer(1e-2) == std::pair{16, true});
     CHECK(first_layer(0.1) == std::pair{8, true});
+}
+
+TEST_CASE("a looser tolerance never takes less, and a wide ReLU layer steps down through 16 bits") {
+    const model source =
+        with_unit_ranges(with_random_layers(graph(24), {{128, activation::relu}, {128, activation::relu}, {6}}));
+    std::size_t bits_before = SIZE_MAX;
+    std::set<int> widest_layer_bits;
+    for (const double tolerance : {0.003, 0.01, 0.03, 0.3}) {
+        const program code = compile_program(source, {.tolerance = tolerance});
+        std::size_t bits = 0;
+        for (step_id id = 1; id <= 3; ++id) {
+            bits += code.steps[id - 1].width * code.steps[id].width * static_cast<std::size_t>(bits_at(code, id));
+        }
+        CAPTURE(tolerance);
+        CHECK(bits <= bits_before);
+        bits_before = bits;
+        widest_layer_bits.insert(bits_at(code, 2));
+    }
+    CHECK(widest_layer_bits.contains(16));
+    CHECK(widest_layer_bits.contains(8));
+}
+
+TEST_CASE("the error stated on the data holds where a target rounds inputs to other levels") {
+    const model source =
+        with_unit_ranges(with_random_layers(graph(24), {{64, activation::tansig}, {64, activation::tansig}, {6}}));
+    const std::vector<double> x = random_values(24 * std::size_t{200}, 7);
+    const compiled_model compiled = compile(source, {.tolerance = 1, .data = x});
+    REQUIRE(bits_at(compiled.predict, 2) == 8);
+    const std::vector<double> exact = reference_outputs(source.network, x);
+    for (std::uint64_t seed = 100; seed < 140; ++seed) {
+        CHECK(largest_difference(run(compiled.predict, x, {.rounding_seed = seed}), exact) <= compiled.error.on_data);
+    }
 }
 
 TEST_CASE("rough activations stay within 0.003, and bounded ones within their bounds") {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,31 +16,52 @@
 namespace netbake::generator {
 namespace {
 
-std::vector<std::string> shortcuts_of(const program& code, const dense_step& dense) {
-    std::vector<std::string> taken;
-    const auto add_products = [&](layer_id id, std::string_view when) {
-        const auto* const integers = std::get_if<dynamic_encoding>(&code.layers[id]->encoding);
-        if (integers != nullptr) taken.push_back(fmt::format("{}-bit products{}", integers->bits, when));
-    };
-    add_products(dense.layer, "");
-    if (dense.shortcut_layer) add_products(*dense.shortcut_layer, " where faster");
-    if (dense.activation.is_rough) {
-        taken.push_back(fmt::format("a rough {}", facts_of(dense.activation.function).name));
+/// What one layer of the model takes, in any of the blocks that it is split into.
+class layer_shortcuts {
+public:
+    void add(const program& code, const dense_step& block) {
+        add_bits(bits_, *code.layers[block.layer]);
+        if (block.shortcut_layer) add_bits(bits_where_faster_, *code.layers[*block.shortcut_layer]);
+        if (block.activation.is_rough) rough_functions_.emplace(facts_of(block.activation.function).name);
     }
-    return taken;
-}
+
+    std::vector<std::string> phrases() const {
+        std::vector<std::string> taken;
+        if (!bits_.empty()) taken.push_back(products(bits_));
+        if (!bits_where_faster_.empty()) taken.push_back(products(bits_where_faster_) + " where faster");
+        for (const std::string& name : rough_functions_) taken.push_back("a rough " + name);
+        return taken;
+    }
+
+private:
+    static void add_bits(std::set<int>& bits, const layer& dense) {
+        if (const auto* const integers = std::get_if<dynamic_encoding>(&dense.encoding)) bits.insert(integers->bits);
+    }
+    static std::string products(const std::set<int>& bits) {
+        return fmt::format("{}-bit products", fmt::join(bits, "- or "));
+    }
+
+    std::set<int> bits_;
+    std::set<int> bits_where_faster_;
+    std::set<std::string> rough_functions_;
+};
 
 std::string list_shortcuts(const program& code) {
-    std::vector<std::string> taken;
-    if (code.arithmetic != code.number_type) taken.emplace_back("float arithmetic");
+    std::vector<std::string> numbers;  // in the order of the work
+    std::map<std::string, layer_shortcuts> layers;
     for (const step& each : code.steps) {
         const auto* const dense = std::get_if<dense_step>(&each.kind);
         if (dense == nullptr) continue;
-        const std::vector<std::string> own = shortcuts_of(code, *dense);
-        const std::string text =
-            fmt::format("{} in layer {}", fmt::join(own, " and "), code.layers[dense->layer]->number());
-        // The blocks of a layer mostly take the same shortcuts.
-        if (!own.empty() && (taken.empty() || taken.back() != text)) taken.push_back(text);
+        const std::string number = code.layers[dense->layer]->number();
+        if (!layers.contains(number)) numbers.push_back(number);
+        layers[number].add(code, *dense);
+    }
+
+    std::vector<std::string> taken;
+    if (code.arithmetic != code.number_type) taken.emplace_back("float arithmetic");
+    for (const std::string& number : numbers) {
+        const std::vector<std::string> own = layers[number].phrases();
+        if (!own.empty()) taken.push_back(fmt::format("{} in layer {}", fmt::join(own, " and "), number));
     }
     return taken.empty() ? "no shortcut" : fmt::to_string(fmt::join(taken, ", "));
 }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "accuracy/error_meter.hpp"
+#include "program/interpreter.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -50,6 +51,26 @@ double at_edge_of_rounding(const program& code, std::size_t input, double value)
     const double position = (value - centre) * gain;
     const double whole = std::round(position);
     return centre + (whole + (position < whole ? -almost_half : almost_half)) / gain;
+}
+
+/// Where a float program multiplies in integers, a target's own rounding can move an input to the next level, which
+/// changes an output by far more than rounding does. This is the largest such change that simulated rounding brings
+/// about in any row and on any target. It is 0 for other programs.
+double largest_change_of_levels(const program& code, std::span<const double> data, std::size_t passes) {
+    const auto has_levels = [](const auto& dense) { return std::holds_alternative<dynamic_encoding>(dense->encoding); };
+    if (std::ranges::none_of(code.layers, has_levels)) return 0;
+    double largest = 0;
+    for (const instruction_choice where : distinct_targets(code)) {
+        const std::vector<double> undisturbed = run(code, data, {.where = where});
+        for (std::size_t pass = 0; pass < passes; ++pass) {
+            const std::vector<double> disturbed = run(code, data, {.where = where, .rounding_seed = pass + 1});
+            for (std::size_t k = 0; k < disturbed.size(); ++k) {
+                const double change = std::abs(disturbed[k] - undisturbed[k]);
+                if (std::isfinite(change)) largest = std::max(largest, change);
+            }
+        }
+    }
+    return largest;
 }
 
 /// A row with its error, and the row of the data that it must stay near, if there is one.
@@ -178,7 +199,9 @@ double worst_on_data(const graph& reference, const program& code, std::span<cons
     const std::size_t passes = code.integers ? 1 : std::clamp<std::size_t>(meter.rows_within(1e7) / rows, 1, 8);
     double worst = 0;
     for (std::size_t pass = 0; pass < passes; ++pass) worst = std::max(worst, std::ranges::max(meter.errors(data)));
-    return worst;
+    // A target may change other levels than the simulation did, so the worst row is taken to meet the largest change.
+    const std::size_t level_passes = std::clamp<std::size_t>(meter.rows_within(3e7) / rows, 1, 32);
+    return worst + largest_change_of_levels(code, data, level_passes);
 }
 
 double worst_near_data(const graph& reference, const program& code, const input_box& box,

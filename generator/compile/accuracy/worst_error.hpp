@@ -21,6 +21,7 @@ inline constexpr double search_margin = 1.15;
 
 // `data` is row-major, and lies within the box. The same arguments always give the same result.
 
+/// With integer products in a float program, this includes a margin for inputs that a target rounds to other levels.
 double worst_on_data(const graph& reference, const program& code, std::span<const double> data);
 
 double worst_near_data(const graph& reference, const program& code, const input_box& box, std::span<const double> data);

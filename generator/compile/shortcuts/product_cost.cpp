@@ -35,7 +35,9 @@ vector_costs costs_of(kernels::instruction_sets instructions) {
     }
 }
 
-constexpr std::size_t first_level_cache = 40'000;
+/// Weights of up to so many bytes stay in the first-level cache of 48 KiB, and from so many on, none do.
+constexpr double all_cached_bytes = 40'000;
+constexpr double none_cached_bytes = 56'000;
 constexpr double cycles_for_uncached_byte = 1.0 / 52;
 
 constexpr double scaling_back_cycles = 1;  // for a vector of sums
@@ -44,8 +46,11 @@ constexpr double scaling_back_cycles = 1;  // for a vector of sums
 constexpr double checking_cycles = 3;
 constexpr double waiting_cycles = 18;
 
-/// The loop over the inputs that are not zero ends at a branch that cannot be foreseen.
+/// The loop over a block's inputs that are not zero ends at a branch that cannot be foreseen.
 constexpr double skipping_cycles = 20;
+
+/// A line is slower where it must first be found, and no other row shares its loads.
+constexpr double skipping_slowdown = 1.15;
 
 }  // namespace
 
@@ -75,9 +80,10 @@ double product_cost::operator()(const product_shape& product, int bits, instruct
     };
     const std::size_t group = detail::plan_group(words, sizeof(float));
     // The other large layers are taken to have as many bits as this one.
-    const std::size_t weight_bytes = weight_count_ * static_cast<std::size_t>(bits / 8);
-    const bool waits_for_cache = weight_bytes > first_level_cache && !where.is_batch;
-    const double loading = waits_for_cache ? lanes * sizeof(float) * cycles_for_uncached_byte : 0;
+    const double weight_bytes = static_cast<double>(weight_count_) * bits / 8;
+    const double uncached_share =
+        std::clamp((weight_bytes - all_cached_bytes) / (none_cached_bytes - all_cached_bytes), 0.0, 1.0);
+    const double loading = where.is_batch ? 0 : uncached_share * lanes * sizeof(float) * cycles_for_uncached_byte;
     const double line_cycles =
         vectors_for(words.neurons * group) * std::max(costs.product(bits), loading) + (where.is_batch ? 0 : 0.5);
     const bool is_one_sum = words.neurons == 1 && group > 1;
@@ -90,7 +96,10 @@ double product_cost::operator()(const product_shape& product, int bits, instruct
     const bool skips_zeros =
         product.has_zero_skipping_kernel &&
         kernels::skipping_pays(kernels::divide_up(whole.neurons, costs.lanes), where.is_batch ? 6 : 1);
-    return skips_zeros ? multiplying * product.nonzero_share + skipping_cycles : multiplying;
+    if (!skips_zeros) return multiplying;
+    const std::size_t block_lines = where.is_batch ? 32 : 64;  // as in zero_skipping_kernel
+    const auto blocks = static_cast<double>(kernels::divide_up(whole.inputs, block_lines));
+    return multiplying * product.nonzero_share * skipping_slowdown + blocks * skipping_cycles;
 }
 
 }  // namespace netbake::generator

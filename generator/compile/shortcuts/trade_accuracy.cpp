@@ -1,6 +1,7 @@
 // Searching for the worst error is too slow to do for every choice of shortcuts. So shortcuts are ranked and tried on a
 // fixed set of guiding rows, and only the result is searched. If it misses the goal, bisection finds how many of the
-// best-ranked shortcuts keep it.
+// best-ranked shortcuts keep it. The next one is dropped, and each later one is then searched in its turn. There are at
+// most a few dozen offers, so the time stays linear in the depth of the program.
 
 #include "shortcuts/trade_accuracy.hpp"
 
@@ -40,6 +41,11 @@ std::vector<double> typical_rows(const program& code, const tolerance_goal& goal
     return has_enough_data ? thin_out(goal.data, goal.box.width(), count) : guiding_rows(goal, count);
 }
 
+struct candidate {
+    program code;
+    std::size_t next_rank = 0;  ///< of the first offer that is still to be tried
+};
+
 class shortcut_chooser {
 public:
     shortcut_chooser(const program& code, const tolerance_goal& goal)
@@ -58,15 +64,25 @@ public:
         });
     }
 
+    std::size_t offer_count() const { return ranking_.size(); }
+
+    /// The program with the offer of this rank too, unless the guiding rows then miss the budget.
+    std::optional<program> cheaper(const program& code, std::size_t rank, double budget) const {
+        if (!(ranking_[rank].error <= budget)) return std::nullopt;
+        program changed = with_offer(code, ranking_[rank].terms);
+        if (!(error_of(changed) <= budget)) return std::nullopt;
+        return changed;
+    }
+
     /// The program as it is, and then with one more offer at a time, for as long as the guiding rows keep the budget.
-    std::vector<program> ever_cheaper(double budget) const {
-        std::vector<program> programs{code_};
-        for (const rated_offer& each : ranking_) {
-            if (!(each.error <= budget)) continue;
-            program cheaper = with_offer(programs.back(), each.terms);
-            if (error_of(cheaper) <= budget) programs.push_back(std::move(cheaper));
+    std::vector<candidate> ever_cheaper(double budget) const {
+        std::vector<candidate> candidates{{code_, 0}};
+        for (std::size_t rank = 0; rank < offer_count(); ++rank) {
+            if (std::optional<program> next = cheaper(candidates.back().code, rank, budget)) {
+                candidates.push_back({*std::move(next), rank + 1});
+            }
         }
-        return programs;
+        return candidates;
     }
 
 private:
@@ -95,19 +111,28 @@ double tolerance_goal::worst_error(const program& code) const {
 
 std::optional<program> trade_accuracy(const program& code, const tolerance_goal& goal) {
     const double allowed = goal.tolerance / search_margin;
-    std::vector<program> programs = shortcut_chooser(code, goal).ever_cheaper(allowed);
-    // Program `kept - 1` is known to keep the goal, and program `missed` to miss it.
+    const shortcut_chooser chooser(code, goal);
+    const std::vector<candidate> candidates = chooser.ever_cheaper(allowed);
+    // Candidate `kept - 1` is known to keep the goal, and candidate `missed` to miss it.
     std::size_t kept = 0;
-    std::size_t missed = programs.size();
+    std::size_t missed = candidates.size();
     for (std::size_t tried = missed - 1; kept < missed; tried = (kept + missed) / 2) {
-        if (goal.worst_error(programs[tried]) <= allowed) {
+        if (goal.worst_error(candidates[tried].code) <= allowed) {
             kept = tried + 1;
         } else {
             missed = tried;
         }
     }
     if (kept == 0) return std::nullopt;
-    return std::move(programs[kept - 1]);
+    program best = candidates[kept - 1].code;
+    if (missed == candidates.size()) return best;
+
+    // A layer's 16 bits are an offer of their own, so they still get their turn where its 8 bits have failed.
+    for (std::size_t rank = candidates[missed].next_rank; rank < chooser.offer_count(); ++rank) {
+        std::optional<program> next = chooser.cheaper(best, rank, allowed);
+        if (next && goal.worst_error(*next) <= allowed) best = *std::move(next);
+    }
+    return best;
 }
 
 }  // namespace netbake::generator
