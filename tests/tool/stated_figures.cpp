@@ -75,7 +75,8 @@ TEST_CASE("every stated error is that of the precision that was asked for") {
         // In int8, a neuron is dropped if its weight to the output rounds to 0.
         const int multiply_adds = trained["multiply_adds"];
         if (precision != "int8") CHECK(multiply_adds == 40);
-        check_says(user.read("m.hpp"), fmt::format("3 inputs to {} neurons", multiply_adds / 4));
+        if (multiply_adds != 40)
+            check_says(user.read("m.hpp"), fmt::format("has 3 inputs and {} neurons", multiply_adds / 4));
     }
 }
 

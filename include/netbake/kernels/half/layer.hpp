@@ -65,16 +65,6 @@ struct half_layer {
 #endif
 #endif
 
-template <class Kernel, size_t Inputs, size_t Neurons>
-NETBAKE_INLINE constexpr auto halves_or_floats(half_layer<Kernel, Inputs, Neurons> halves,
-                                               [[maybe_unused]] const float* floats) noexcept {
-#if NETBAKE_READS_HALVES
-    return halves;
-#else
-    return dense_layer<Kernel, float, Inputs, Neurons>{floats, halves.bias};
-#endif
-}
-
 /// For tangents: the weights from one input to a vector of neurons.
 template <class V, class Kernel, size_t Inputs, size_t Neurons>
 NETBAKE_INLINE constexpr V weights_from(half_layer<Kernel, Inputs, Neurons> layer, size_t input,
