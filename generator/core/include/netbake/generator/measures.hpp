@@ -10,17 +10,35 @@
 
 namespace netbake::generator {
 
+/// Of |predicted - actual| / |actual|, so 0.01 is 1%.
+struct relative_errors {
+    double median = 0;
+    double largest = 0;
+};
+
 /// The errors in one target of a regression, in the target's own units.
 struct output_errors {
     double rmse = 0;
     double mean_absolute = 0;
     double largest = 0;                 ///< the largest absolute error
-    std::optional<double> r_squared{};  ///< none where the target is constant
+    std::optional<double> r_squared{};  ///< none where the target is constant; 1 only for an exact fit
+
+    /// Only for a target that is fitted as a logarithm.
+    std::optional<relative_errors> relative{};
+};
+
+/// How many rows have some label, and in how many of those it is also the likeliest.
+struct class_recall {
+    std::size_t present = 0;
+    std::size_t found = 0;
 };
 
 struct class_errors {
     double accuracy = 0;       ///< the share of rows whose likeliest label is the right one
     double cross_entropy = 0;  ///< the mean of -ln p, where p is the probability of the right label
+
+    /// One for each label.
+    std::vector<class_recall> recalls{};
 };
 
 struct model_errors {
@@ -29,10 +47,20 @@ struct model_errors {
     std::optional<class_errors> classes{};  ///< of a classifier
 };
 
+/// A simple model that a network should beat. It is fitted to the training rows alone.
+struct baseline {
+    std::string name;  ///< "mean" or a classifier's "commonest"; "linear"; or "log-linear"
+    model_errors errors;
+    std::size_t fitted_rows = 0;  ///< fewer than the training rows, where all would take too long
+};
+
 /// The errors on one part of a table: "training", "validation" or "test", or "data" for a whole table.
 struct split_errors {
     std::string name;
     model_errors errors;
+
+    /// On the same rows, from the simplest up. Only the last split of a model that was just trained has them.
+    std::vector<baseline> baselines{};
 };
 
 /// The RMSE of each target; for a classifier, the percentage of rows that it gets wrong.

@@ -25,8 +25,21 @@ text_table layer_table(const model_summary& summary);
 
 text_table size_table(std::span<const code_size> sizes);
 
-/// The errors in one target, with a row for each split.
+/// Four decimals, or as many more as it takes not to round up to 1.
+std::string accuracy_text(double accuracy);
+
+/// "1.25%" for 0.0125.
+std::string percent_text(double share);
+
+/// The errors in one target, with a row for each split and then for each baseline.
 text_table error_table(const model_summary& summary, std::span<const split_errors> splits, std::size_t target);
+
+/// A sentence, if the network does no better or hardly better than a baseline in this target. Otherwise it is empty.
+std::string baseline_warning(const model_summary& summary, std::span<const split_errors> splits, std::size_t target);
+
+/// A classifier's rows that are found, of those present, for each label: in each split, and in all of them together.
+/// Of more than `most_labels` it lists those with the lowest recall, and its heading says so.
+text_table recall_table(const model_summary& summary, std::span<const split_errors> splits, std::size_t most_labels);
 
 /// The targets that get pictures and fault figures, in their order: all, or of many the ones with the lowest R^2.
 std::vector<std::size_t> featured_targets(const model_summary& summary, const model_errors& errors);
