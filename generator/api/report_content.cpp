@@ -23,7 +23,8 @@ namespace {
 std::string describe_measure(const model& trained, performance measure) {
     const layer_stack stack = to_layer_stack(trained.network);
     if (ends_in_softmax(stack.layers)) return "cross-entropy";
-    const std::string words = measure == performance::sse ? "summed squared error" : "mean squared error";
+    std::string words = measure == performance::sse ? "summed squared error" : "mean squared error";
+    if (measure == performance::huber) words = "mean Huber loss";
     return stack.output_scaling ? words + " (scaled targets)" : words;
 }
 

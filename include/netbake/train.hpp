@@ -126,6 +126,7 @@ template <typed_network Network, class Samples, class... Options>
 
         const auto find_gradient = [&]<class V>(V, typename Network::scalar* workspace) {
             auto problem = detail::typed_objective<V, Network>(given, {}, workspace);
+            if (measure == performance::huber) problem.use_huber_loss(default_huber_threshold);
             result.error = problem.error_and_gradient(net.parameters.data(), measure, result.gradient.data());
         };
         // Any trainer's workspace would do, and that of `online` has no matrix.

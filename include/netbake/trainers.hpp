@@ -33,8 +33,17 @@ enum class stop_reason {
     bad_targets,  ///< nothing was trained, because a softmax network's targets are not probabilities
 };
 
-/// How squared errors are added up: their mean or their sum. A softmax output uses cross-entropy instead.
-enum class performance { mse, sse };
+/// The error that training lowers. A softmax output uses cross-entropy instead.
+enum class performance {
+    mse,    ///< the mean of the squared errors
+    sse,    ///< their sum
+    huber,  ///< like mse, but errors beyond a threshold count in proportion, so that outliers cannot drag the fit
+};
+
+/// Where the Huber loss turns from squares to proportion, as a share of the training targets' spread: their median
+/// distance from their median. An outlier pulls as hard as an error of this size, so it is about the noise of good
+/// data.
+inline constexpr double default_huber_threshold = 0.1;
 
 /// What `online` compares with its goal: the root mean square or the largest of an epoch's sample errors.
 enum class criterion { e_rme, e_max };
@@ -129,6 +138,7 @@ struct trainscg {
     double sigma = 5e-5;
     double lambda = 5e-7;
     netbake::performance performance = performance::mse;
+    double huber_threshold = default_huber_threshold;
 
     static constexpr std::string_view name = "trainscg";
     static constexpr stop_rules defaults{.epochs = 1000, .goal = 0.0, .min_grad = 1e-6, .max_fail = 6U};
@@ -143,6 +153,7 @@ struct trainlm {
     netbake::performance performance = performance::mse;
     /// Above 0, training minimises error + weight_decay * |w|^2 in place of stopping early, and returns its last state.
     double weight_decay = 0;
+    double huber_threshold = default_huber_threshold;
 
     static constexpr std::string_view name = "trainlm";
     static constexpr stop_rules defaults{.epochs = 1000, .goal = 0.0, .min_grad = 1e-7, .max_fail = 6U};
@@ -168,6 +179,8 @@ struct adam {
     std::size_t batch_size = 128;
     double weight_decay = 0;
     std::uint64_t seed = 1;  ///< orders the rows, differently in every epoch
+    netbake::performance performance = performance::mse;
+    double huber_threshold = default_huber_threshold;
 
     static constexpr std::string_view name = "adam";
     static constexpr stop_rules defaults{.epochs = 1000, .goal = 0.0, .max_fail = 6U};

@@ -1,11 +1,13 @@
 #include "fit/fit.hpp"
 
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "fit/outliers.hpp"
 #include "fit/phases.hpp"
 #include "fit/record.hpp"
 #include "fit/resume.hpp"
@@ -28,7 +30,9 @@ phased_results train_stack(const layer_stack& stack, const split_sets& scaled, s
                              .training = scaled.training.view(),
                              .validation = scaled.validation.view()};
     if (options.resume) problem.given_start = stack.parameters;
-    if (options.records_test_history) problem.test = scaled.test.view();
+    // The test rows' curve is of squared errors, which would not compare with the others' Huber loss.
+    const bool is_robust = uses_huber_loss(phases.front().plan.settings.trainer, stack.layers);
+    if (options.records_test_history && !is_robust) problem.test = scaled.test.view();
     return run_phases(problem, phases, options.control);
 }
 
@@ -82,7 +86,10 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
 
     // The rows are gathered again for the errors, so that a large table is never in memory more than twice.
     split_sets sets = gather(data, split, options.validation);
-    if (!options.resume) choose_scaling(stack, options.scale, sets.training);
+    std::optional<row_set> reined_in;
+    if (uses_huber_loss(phases.front().plan.settings.trainer, stack.layers))
+        reined_in = with_targets_reined_in(sets.training);
+    if (!options.resume) choose_scaling(stack, options.scale, reined_in ? *reined_in : sets.training);
     auto [restarts, phases_run] = train_stack(stack, to_network_units(std::move(sets), stack, data), phases, options);
     stack.parameters = restarts.parameters;
     phases.resize(phases_run);

@@ -27,8 +27,8 @@ constexpr auto name_each(std::type_identity<std::variant<Trainers...>>) {
 }
 
 constexpr auto trainers = name_each(std::type_identity<any_trainer>{});
-constexpr auto performance_names =
-    std::to_array<named<performance>>({{"mse", performance::mse}, {"sse", performance::sse}});
+constexpr auto performance_names = std::to_array<named<performance>>(
+    {{"mse", performance::mse}, {"sse", performance::sse}, {"huber", performance::huber}});
 constexpr auto criterion_names =
     std::to_array<named<criterion>>({{"e_rme", criterion::e_rme}, {"e_max", criterion::e_max}});
 
@@ -66,7 +66,18 @@ parameter fixed_performance(const any_trainer& trainer) {
     const std::string_view only = name_in(performance_names, performance_of(trainer));
     return {"performance", std::string(only), [only, owner = name_of(trainer)](std::string_view text) {
                 if (ascii_lowercase(text) == only) return;
-                throw error(fmt::format("performance is {}, but {} always uses {}", in_quotes(text), owner, only));
+                throw error(fmt::format("performance is {}, but {} always uses {}", in_quotes(text), owner, only),
+                            "trainlm, trainscg and adam have a choice");
+            }};
+}
+
+constexpr std::string_view huber_threshold_name = "huber_threshold";
+
+/// A threshold means nothing under another loss, so setting one chooses Huber's.
+parameter huber_threshold(double& threshold, performance& measure) {
+    return {huber_threshold_name, fmt::to_string(threshold), [&threshold, &measure](std::string_view text) {
+                threshold = parse_real(text, huber_threshold_name, above_zero);
+                measure = performance::huber;
             }};
 }
 
@@ -114,6 +125,9 @@ std::vector<parameter> own_parameters(Trainer& trainer) {
     } else {
         add(fixed_performance(trainer));
     }
+    if constexpr (requires { trainer.huber_threshold; }) {
+        add(huber_threshold(trainer.huber_threshold, trainer.performance));
+    }
     return list;
 }
 
@@ -150,9 +164,8 @@ performance performance_of(const any_trainer& trainer) {
         if constexpr (requires { each.performance; }) {
             return each.performance;
         } else {
-            // The others follow the older toolbox, which sums the squares.
-            constexpr bool takes_mean = std::is_same_v<Trainer, online> || std::is_same_v<Trainer, adam>;
-            return takes_mean ? performance::mse : performance::sse;
+            // The batch trainers among the others follow the older toolbox, which sums the squares.
+            return std::is_same_v<Trainer, online> ? performance::mse : performance::sse;
         }
     };
     return std::visit(of, trainer);
@@ -181,7 +194,9 @@ void apply_setting(trainer_settings& settings, std::string_view assignment) {
 std::string describe_settings(trainer_settings settings, std::string_view left_out) {
     std::vector<std::string> words;
     for (const parameter& each : parameters_of(settings)) {
-        if (each.name != left_out) words.push_back(fmt::format("{}={}", each.name, each.value));
+        const bool is_idle =
+            each.name == huber_threshold_name && performance_of(settings.trainer) != performance::huber;
+        if (each.name != left_out && !is_idle) words.push_back(fmt::format("{}={}", each.name, each.value));
     }
     return fmt::to_string(fmt::join(words, " "));
 }

@@ -22,7 +22,7 @@ any_trainer trainer_named(std::string_view name);
 
 std::string_view name_of(const any_trainer& trainer);
 
-/// How the trainer adds up squared errors.
+/// The error that the trainer lowers, unless the network is a classifier.
 performance performance_of(const any_trainer& trainer);
 
 stop_rules default_rules(const any_trainer& trainer);

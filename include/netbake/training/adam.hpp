@@ -25,8 +25,8 @@ struct method<adam> : method_defaults {
         return count_parameters(layers);
     }
 
-    static constexpr void measure(const adam& /*trainer*/, auto& run) noexcept {
-        run.now.error = run.problem.error(run.weights, performance::mse);
+    static constexpr void measure(const adam& trainer, auto& run) noexcept {
+        run.now.error = run.problem.error(run.weights, trainer.performance);
     }
 
     /// Measuring takes another pass, which adds half to an epoch. That is spared where a pass is long enough to notice.
@@ -48,9 +48,9 @@ struct method<adam> : method_defaults {
         for (size_t first = 0; first < samples; first += batch_size) {
             const size_t count = smaller(batch_size, samples - first);
             loss += run.problem.visit(order, first, first + count, run.weights, {.descent = run.scratch});
-            update(trainer, run, run.problem.gradient_scale(performance::mse, count));
+            update(trainer, run, run.problem.gradient_scale(trainer.performance, count));
         }
-        run.now.error = loss * run.problem.error_scale(performance::mse, samples);
+        run.now.error = loss * run.problem.error_scale(trainer.performance, samples);
         if (!estimates_error(run)) measure(trainer, run);
     }
 

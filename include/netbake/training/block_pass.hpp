@@ -6,12 +6,14 @@
 /// so no lane is idle however narrow the layers are. The calls come in this order: `take`, `forward`, `loss`, and then
 /// `add_descent` if the gradient is wanted. In all of them, w is the whole network's parameters.
 
+#include <algorithm>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 #include "../kernels/columns/softmax.hpp"
 #include "../kernels/columns/transpose.hpp"
+#include "huber.hpp"
 #include "placed_layer.hpp"
 #include "products.hpp"
 #include "samples.hpp"
@@ -41,6 +43,7 @@ struct block_pass {
     T* targets = deltas + neurons * stride;                              ///< a column for each output
     T* ones = values + layers[0].inputs * stride;                        ///< 1 for a sample, 0 for padding
     size_t length = 0;                                                   ///< samples, padded to whole vectors
+    huber_loss<T> huber{};  ///< if it has a threshold, it takes the place of squared errors
 
     static constexpr size_t scratch_size(std::span<const layer_shape> shapes) noexcept {
         const size_t value_columns = shapes.front().inputs + shapes.size() + count_neurons(shapes);
@@ -70,6 +73,7 @@ struct block_pass {
             to_columns(target_rows, last.neurons, targets + r);
         }
         for (size_t l = 1; l < depth; ++l) copy(values + (layers[l].first_output() - 1) * stride, ones, length);
+        if (huber.threshold > 0) clamp_targets();
     }
 
     /// Computes every layer's outputs. A softmax layer stops at its net inputs.
@@ -77,8 +81,9 @@ struct block_pass {
         for (size_t l = 0; l < depth; ++l) forward_layer(layers[l], w + layers[l].first_parameter, with_slopes);
     }
 
-    /// Completes a softmax, and returns the block's summed squared error or cross-entropy.
+    /// Completes a softmax, and returns the block's summed squared error, Huber loss or cross-entropy.
     constexpr double loss() noexcept {
+        if (huber.threshold > 0) return summed_huber_loss();
         const bool is_softmax = last.function == activation::softmax;
         T* y = outputs();
         V sum{};
@@ -92,6 +97,7 @@ struct block_pass {
     /// Adds the block's share of J^T e to `descent`. For a weight that is delta times input, summed over the samples.
     constexpr void add_descent(const T* w, T* descent) noexcept {
         set_output_deltas();
+        if (huber.threshold > 0) weigh_output_deltas();
         backward(w, deltas);
         for (size_t l = 0; l < depth; ++l) {
             const placed_layer<T>& layer = layers[l];
@@ -102,6 +108,13 @@ struct block_pass {
             add_dots<V>(for_weights, layer.inputs, delta, layer.neurons, inputs, layer.inputs, length, stride);
             if (layer.has_bias) add_dots<V>(for_biases, 0, ones, 1, delta, layer.neurons, length, stride);
         }
+    }
+
+    /// A column with the root of each sample's weight in J^T J, and 0 for padding. It may overwrite the deltas.
+    constexpr const T* root_weights() const noexcept {
+        if (!(huber.threshold > 0)) return ones;
+        for (size_t r = 0; r < length; ++r) deltas[r] = ones[r] * square_root(huber.weight(squared_error_of(r)));
+        return deltas;
     }
 
     /// Carries the last layer's deltas back through the others: delta = slope * (W^T next_delta).
@@ -152,6 +165,37 @@ private:
                 store(delta + at, error * load<V>(slope + at) * load<V>(ones + r));
             }
         }
+    }
+
+    constexpr void clamp_targets() noexcept {
+        for (size_t n = 0; n < last.neurons; ++n) {
+            T* column = targets + n * stride;
+            for (size_t r = 0; r < length; ++r)
+                column[r] = std::clamp(column[r], -huber.target_limit, huber.target_limit);
+        }
+    }
+
+    constexpr double summed_huber_loss() const noexcept {
+        double sum = 0;
+        for (size_t r = 0; r < length; ++r) sum += static_cast<double>(ones[r] * huber.loss(squared_error_of(r)));
+        return sum;
+    }
+
+    constexpr void weigh_output_deltas() noexcept {
+        T* delta = deltas + last.first_neuron * stride;
+        for (size_t r = 0; r < length; ++r) {
+            const T weight = huber.weight(squared_error_of(r));
+            for (size_t n = 0; n < last.neurons; ++n) delta[n * stride + r] *= weight;
+        }
+    }
+
+    /// For the sample in row r.
+    constexpr T squared_error_of(size_t r) const noexcept {
+        const T* y = outputs();
+        T sum = 0;
+        for (size_t at = r; at < last.neurons * stride; at += stride)
+            sum += (targets[at] - y[at]) * (targets[at] - y[at]);
+        return sum;
     }
 
     /// For one vector of samples.

@@ -56,17 +56,18 @@ public:
         const size_t set_size = block.neurons * stride;
         T* deltas = scratch;
         T* pieces = scratch + delta_sets * set_size;
+        const T* root_weights = block.root_weights();
         for (size_t k = 0; k < delta_sets; ++k) {
-            set_output_deltas(block, k, deltas + k * set_size + last.first_neuron * stride);
+            set_output_deltas(block, k, root_weights, deltas + k * set_size + last.first_neuron * stride);
             block.backward(w, deltas + k * set_size);
         }
 
         for (const layer* p = block.layers; p <= &last; ++p) {
             const bool factored = is_factored(*p, last);
-            if (lanes > 1 && factored && p != &last) zero_slopes_of_padding(block, *p);
+            if (factored && p != &last) weigh_slopes(block, *p, root_weights);
             const auto deltas_of = [&](const layer* of) -> const T* {
                 if (!factored) return deltas + of->first_neuron * stride;
-                return of == &last ? block.ones : block.slopes + of->first_neuron * stride;
+                return of == &last ? root_weights : block.slopes + of->first_neuron * stride;
             };
             for (const layer* q = p; q <= &last; ++q) {
                 const pair_table<T> neurons{.pairs = neuron_pairs(*p, *q, last),
@@ -133,24 +134,29 @@ private:
 
     static constexpr size_t inputs_and_bias(const layer_shape& p) noexcept { return p.inputs + (p.has_bias ? 1 : 0); }
 
-    /// A factored layer's slopes stand in for its deltas, so they too must be zero where there is no sample.
-    static constexpr void zero_slopes_of_padding(const block_pass<V>& block, const layer& p) noexcept {
-        const size_t last_vector = block.length - lanes;
+    /// A factored layer's slopes stand in for its deltas, so they too must carry the samples' weights.
+    static constexpr void weigh_slopes(const block_pass<V>& block, const layer& p, const T* root_weights) noexcept {
+        // Under squared errors all are 1 but those of the padding, which only the last vector can have.
+        const bool is_unweighted = root_weights == block.ones;
+        if (is_unweighted && lanes == 1) return;
+        const size_t first = is_unweighted ? block.length - lanes : 0;
         for (size_t n = 0; n < p.neurons; ++n) {
-            T* slopes = block.slopes + (p.first_neuron + n) * stride + last_vector;
-            store(slopes, load<V>(slopes) * load<V>(block.ones + last_vector));
+            T* slopes = block.slopes + (p.first_neuron + n) * stride;
+            for (size_t r = first; r < block.length; r += lanes)
+                store(slopes + r, load<V>(slopes + r) * load<V>(root_weights + r));
         }
     }
 
-    /// The last layer's deltas for output k: its slope at neuron k, and 0 at the others.
-    static constexpr void set_output_deltas(const block_pass<V>& block, size_t k, T* deltas) noexcept {
+    /// The last layer's deltas for output k: its weighted slope at neuron k, and 0 at the others.
+    static constexpr void set_output_deltas(const block_pass<V>& block, size_t k, const T* root_weights,
+                                            T* deltas) noexcept {
         if (block.last.function == activation::softmax) return set_softmax_deltas(block, k, deltas);
         const T* slope = block.slopes + (block.last.first_neuron + k) * stride;
         for (size_t n = 0; n < block.last.neurons; ++n) {
             if (n == k) continue;
             for (size_t r = 0; r < block.length; r += lanes) store(deltas + n * stride + r, V{});
         }
-        multiply<V>(deltas + k * stride, block.ones, slope, block.length);
+        multiply<V>(deltas + k * stride, root_weights, slope, block.length);
     }
 
     /// The cross-entropy's curvature at the net inputs is diag(y) - y y^T. That is R^T R, where row k of R is

@@ -7,7 +7,7 @@
 ///
 ///     loop                                      when to stop, and which weights to return
 ///     method, and a file for each algorithm     one epoch
-///     objective                                 the error and its gradient
+///     objective, huber                          the error and its gradient
 ///     visitor                                   one pass over the samples
 ///     block_pass, gauss_newton, sample_steps    back-propagation
 ///     products, pair_tables, cholesky           linear algebra
@@ -74,6 +74,7 @@ public:
     /// Runs up to rules.epochs further epochs, and stores the weights that the trainer returns.
     constexpr training_summary finish(const stop_rules& rules, T* returned) {
         set_rules(rules);
+        set_loss();
         algorithm::measure(trainer_, run_);
         if (!run_.state.started) {
             algorithm::begin(trainer_, run_);
@@ -102,6 +103,14 @@ private:
         if (defaults.min_grad) min_grad_ = rules.min_grad.value_or(*defaults.min_grad);
         const bool stops_early = defaults.max_fail && validates_ && !algorithm::replaces_early_stopping(trainer_);
         if (stops_early) max_fail_ = rules.max_fail.value_or(*defaults.max_fail);
+    }
+
+    constexpr void set_loss() noexcept {
+        if constexpr (requires { trainer_.performance; }) {
+            double threshold = default_huber_threshold;
+            if constexpr (requires { trainer_.huber_threshold; }) threshold = trainer_.huber_threshold;
+            if (trainer_.performance == performance::huber) run_.problem.use_huber_loss(threshold);
+        }
     }
 
     static constexpr training_summary summary_of(const epoch_report& report) noexcept {

@@ -2,8 +2,8 @@
 
 /// What the trainers minimise: a network's error on its samples, as a function of its parameters w.
 ///
-/// The "loss" is a plain sum over samples, of squared errors or of cross-entropies. The "error" is the loss times the
-/// factor that the measure of performance asks for, and is what users see.
+/// The "loss" is a plain sum over samples, of squared errors, Huber losses or cross-entropies. The "error" is the loss
+/// times the factor that the measure of performance asks for, and is what users see.
 
 #include "../trainers.hpp"
 #include "samples.hpp"
@@ -26,6 +26,11 @@ struct objective : Visitor {
     Samples validation;
 
     constexpr bool uses_cross_entropy() const noexcept { return block.last.function == activation::softmax; }
+
+    /// Makes all later losses Huber's, of the validation samples too. A softmax keeps its cross-entropy.
+    constexpr void use_huber_loss(double share_of_spread) noexcept {
+        if (!uses_cross_entropy()) block.huber = huber_loss_for<T>(training, block.last.neurons, share_of_spread);
+    }
 
     /// The number of target values.
     constexpr size_t residuals() const noexcept { return training.size() * block.last.neurons; }

@@ -58,7 +58,7 @@ struct visitor {
 
     /// A visitor of the same network in another workspace, for another thread.
     constexpr visitor moved_to(T* workspace) const noexcept {
-        return {.block = {.layers = block.layers, .depth = block.depth, .values = workspace},
+        return {.block = {.layers = block.layers, .depth = block.depth, .values = workspace, .huber = block.huber},
                 .curvature_scratch = workspace + (curvature_scratch - block.values),
                 .size = size,
                 .curvature_size = curvature_size};
