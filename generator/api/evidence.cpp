@@ -63,11 +63,11 @@ fact_list record_beside(const save_options& asked, fact_list record, std::span<c
         const bool states_error = std::ranges::find(names_of_errors, name) != names_of_errors.end();
         if (states_error && needs_warning) value += fmt::format(", by the exact model and not by {}", approximation);
     }
-    for (const auto& [split, errors] : measured) {
-        const std::string value = fmt::format("{}, by {}", describe_errors(errors), approximation);
-        const auto entry = std::ranges::find(record, split, &fact_list::value_type::first);
+    for (const split_errors& split : measured) {
+        const std::string value = fmt::format("{}, by {}", describe_errors(split.errors), approximation);
+        const auto entry = std::ranges::find(record, split.name, &fact_list::value_type::first);
         if (entry == record.end()) {
-            record.emplace_back(split, value);
+            record.emplace_back(split.name, value);
         } else {
             entry->second = value;
         }

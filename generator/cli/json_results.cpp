@@ -84,7 +84,7 @@ std::string format_errors(const api::model_summary& summary, const api::model_er
 
 std::string errors_member(const api::model_summary& summary, std::span<const api::split_errors> splits) {
     lines members;
-    for (const auto& [name, errors] : splits) members.push_back(member(name, format_errors(summary, errors)));
+    for (const auto& split : splits) members.push_back(member(split.name, format_errors(summary, split.errors)));
     return member("errors", inner_object(members));
 }
 

@@ -51,7 +51,7 @@ void record_setup(named_texts& record, const trainer_settings& settings, std::ui
 }
 
 void record_errors(named_texts& record, std::span<const split_errors> errors) {
-    for (const auto& [split, measured] : errors) record.emplace_back(split, describe_errors(measured));
+    for (const split_errors& split : errors) record.emplace_back(split.name, describe_errors(split.errors));
 }
 
 named_texts training_record(const fit_result& result) {
