@@ -23,6 +23,7 @@ struct sample_rows {
     const double* inputs = nullptr;
     const double* targets = nullptr;
     std::size_t count = 0;
+    const std::size_t* groups = nullptr;  ///< one for each row, if some must be held out together; see fit/split.hpp
 };
 
 /// A thread is worth adding to a run only for this many rows, since its sums must be added to the others'.

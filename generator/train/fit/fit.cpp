@@ -80,7 +80,7 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     layer_stack stack = to_layer_stack(start.network);
     split_shares shares = options.shares;
     if (options.validation != nullptr) shares.validation = 0;
-    row_split split = split_rows(data.rows, shares, options.training.seed);
+    row_split split = split_rows(data, shares, options.training.seed, options.test);
 
     std::vector<training_phase> phases = phases_for(stack, split.training.size(), options);
 

@@ -33,6 +33,7 @@ struct fit_options {
     scaling scale = scaling::minmax;
     split_shares shares{};
     const dataset* validation = nullptr;  ///< replaces the validation share
+    const dataset* test = nullptr;        ///< replaces the test share
     training_choices training{};
     bool records_test_history = false;  ///< costs a pass over the test rows in every epoch
 

@@ -91,7 +91,7 @@ row_set draw_sample(sample_rows rows, layer_shape ends, std::size_t count, std::
     const auto precedence = [&](std::size_t row) { return std::pair(!is_extreme[row], rank[row]); };
     std::vector<std::size_t> drawn(std::min(count, rows.count));
     std::ranges::partial_sort_copy(indices, drawn, {}, precedence, precedence);
-    return {drawn.size(), select_rows(rows.inputs, ends.inputs, drawn), select_rows(rows.targets, ends.neurons, drawn)};
+    return select_rows(rows, ends, drawn);
 }
 
 phased_results run_phases(const training_problem& problem, std::span<const training_phase> phases,

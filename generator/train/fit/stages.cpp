@@ -38,6 +38,7 @@ void check_targets_are_labels(const row_set& rows, bool is_scaled) {
 
 split_sets gather(const dataset& data, const row_split& split, const dataset* validation) {
     split_sets sets{select_rows(data, split.training), {}, select_rows(data, split.test)};
+    if (const dataset* const test = split.test_table) sets.test = {test->rows, test->inputs, test->targets};
     if (validation != nullptr) {
         sets.validation = {validation->rows, validation->inputs, validation->targets};
     } else {

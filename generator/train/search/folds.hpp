@@ -19,7 +19,8 @@ inline constexpr std::size_t smallest_sample = 2000;
 
 /// `count` rows from `first` on. `ends` has as many inputs and neurons as a row has inputs and targets.
 inline sample_rows part_of(sample_rows rows, layer_shape ends, std::size_t first, std::size_t count) {
-    return {rows.inputs + first * ends.inputs, rows.targets + first * ends.neurons, count};
+    const std::size_t* const groups = rows.groups != nullptr ? rows.groups + first : nullptr;
+    return {rows.inputs + first * ends.inputs, rows.targets + first * ends.neurons, count, groups};
 }
 
 struct fold {
@@ -30,7 +31,7 @@ struct fold {
 class fold_set {
 public:
     /// The rows must be in random order, and outlive the folds. Validation rows, if there are any, are what every fold
-    /// holds out; the folds then differ only in their runs' starting weights.
+    /// holds out; the folds then differ only in their runs' starting weights. Otherwise each holds out whole groups.
     fold_set(layer_shape ends, sample_rows sample, sample_rows validation);
     fold_set(const fold_set&) = delete;
     fold_set& operator=(const fold_set&) = delete;

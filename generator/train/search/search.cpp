@@ -105,7 +105,7 @@ search_result search_model(const dataset& data, const fit_options& fitting, cons
     // Cross-validation holds out rows of its own, so the validation share goes to training.
     const split_shares shares{.validation = 0, .test = fitting.shares.test};
     search_result result{
-        .trained = blank, .split = split_rows(data.rows, shares, fitting.training.seed), .goal = options.goal};
+        .trained = blank, .split = split_rows(data, shares, fitting.training.seed, fitting.test), .goal = options.goal};
     if (fitting.validation == nullptr && result.split.training.size() < fold_parts) {
         throw error(fmt::format("{} needs {} rows to cross-validate on, but has {}", option_text("hidden", "auto"),
                                 fold_parts, result.split.training.size()),
