@@ -12,6 +12,7 @@
 #include <netbake/generator/train.hpp>
 
 #include "arguments.hpp"
+#include "fit/classifier.hpp"
 #include "fit/record.hpp"
 #include "model/layer_stack.hpp"
 #include "model/names.hpp"
@@ -38,7 +39,9 @@ struct training_input {
 
 training_input read_for_new_model(const table& rows, const checked_training& checked, const note_handler& on_note) {
     dataset data = read_training_table(source_of(rows), checked.columns);
-    generator::model blank = untrained_model(data, checked.hidden_sizes, checked.hidden_function);
+    std::vector<std::size_t> hidden = checked.hidden_sizes;
+    if (checked.hidden_size_is_open) hidden.front() = std::max(hidden.front(), neurons_for_classes(data));
+    generator::model blank = untrained_model(data, hidden, checked.hidden_function);
     tell_all(on_note, data.notes);
     return {std::move(blank), std::move(data)};
 }
@@ -143,7 +146,9 @@ private:
         known_.fit = &result;
         const std::string kept =
             fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run()));
-        return finish(result.trained, {{"kept", kept}});
+        fact_list outcome{{"kept", kept}};
+        if (const auto decay = describe_decay(result)) outcome.emplace_back("decay", *decay);
+        return finish(result.trained, std::move(outcome));
     }
 
     void start_fit(const training_plan& plan) {

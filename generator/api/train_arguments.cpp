@@ -147,6 +147,7 @@ void check_init_survives(const model& init, std::vector<fs::path> files) {
 checked_training check_training(const table& rows, const train_options& options) {
     checked_training checked{.columns = choice_of(options.columns),
                              .hidden_sizes = hidden_sizes_of(options),
+                             .hidden_size_is_open = options.hidden.empty(),
                              .fitting = fit_options_of(options),
                              .saving = options_for(options.output)};
     if (options.task) checked.columns.kind = choose(task_names, *options.task, option_text("task"));

@@ -18,6 +18,7 @@ namespace netbake::generator::api {
 struct checked_training {
     column_choice columns{};
     std::vector<std::size_t> hidden_sizes{};  ///< none for a linear model, and before a search
+    bool hidden_size_is_open = false;         ///< the one size is a default, which may grow to suit the table
     activation hidden_function = activation::tansig;
     fit_options fitting{};
     std::optional<search_options> search{};

@@ -1,4 +1,5 @@
 #include "fit/phases.hpp"
+#include "fit/classifier.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -33,7 +34,7 @@ void mark_extremes(const double* values, std::size_t columns, std::span<const st
 }
 
 restart_results run_phase(training_problem problem, const training_phase& phase, const training_control& control) {
-    if (phase.rows == problem.training.count) return run_restarts(problem, phase.plan, control);
+    if (phase.rows == problem.training.count) return run_choosing_decay(problem, phase.plan, control);
 
     // Rows that are only measured cost far less than training rows, so as many of them add little to an epoch.
     const layer_shape ends{problem.layers.front().inputs, problem.layers.back().neurons};
@@ -44,33 +45,20 @@ restart_results run_phase(training_problem problem, const training_phase& phase,
     problem.training = training.view();
     problem.validation = validation.view();
     problem.test = test.view();
-    return run_restarts(problem, phase.plan, control);
+    return run_choosing_decay(problem, phase.plan, control);
 }
 
 /// Takes the chosen run of `results` through one more phase.
-void continue_run(restart_results& results, training_problem problem, training_phase phase, training_control control) {
+void continue_run(restart_results& results, training_problem problem, training_phase phase,
+                  const training_control& control) {
     const std::size_t earlier_epochs = results.runs[results.chosen]->chosen_epoch;
-    if (control.on_progress) {
-        control.on_progress = [&, show = control.on_progress](training_progress progress) {
-            progress.finished_runs = results.runs.size() - 1;
-            progress.epoch += earlier_epochs;
-            show(progress);
-        };
-    }
     // A close fit needs a small damping, and would spend its few epochs on finding it again. A run that has stalled
     // leaves a large one, which says nothing of the new rows.
     double& mu = std::get<trainlm>(phase.plan.settings.trainer).mu;
     mu = std::min(mu, results.history[earlier_epochs].mu);
+    scale_decay(phase.plan.settings, results.decay_share);
     problem.given_start = results.parameters;
-
-    restart_results next = run_phase(problem, phase, control);
-    training_summary summary = *next.runs.front();
-    summary.epochs += earlier_epochs;
-    summary.chosen_epoch += earlier_epochs;
-    results.runs[results.chosen] = summary;
-    results.parameters = std::move(next.parameters);
-    results.history.resize(earlier_epochs);
-    results.history.insert(results.history.end(), next.history.begin(), next.history.end());
+    continue_with(results, run_phase(problem, phase, control));
 }
 
 }  // namespace
@@ -103,7 +91,8 @@ phased_results run_phases(const training_problem& problem, std::span<const train
             results.runs[results.chosen]->stopped_by = stop_reason::interrupted;
             break;
         }
-        continue_run(results, problem, phases[phases_run], control);
+        continue_run(results, problem, phases[phases_run],
+                     control_of_continued_run(control, results, phases.front().plan.restarts));
     }
     return {std::move(results), phases_run};
 }

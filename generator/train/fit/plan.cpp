@@ -22,6 +22,17 @@ namespace {
 constexpr double most_work_for_trainlm = 1.2e10;
 constexpr double most_work_for_trainscg = 1e8;
 
+/// Each class adds its own weights to the system that trainlm solves, and the steps grow poor as well as dear. With
+/// more classes than this, trainscg gets further in a tenth of the time. It stays ahead of adam for longer too.
+constexpr std::size_t most_classes_for_trainlm = 32;
+constexpr double most_work_for_trainscg_on_many_classes = 1e9;
+
+/// The `max_fail` of trainscg for a classifier. It rejects some steps, and the usual rule ends it long before its best.
+constexpr std::size_t patience_of_trainscg = 50;
+
+/// With that patience it takes about this many epochs for each one of trainlm's, so it has fewer restarts.
+constexpr double trainscg_epochs_per_trainlm_epoch = 16;
+
 /// Restarts become fewer as an epoch grows dearer, so that a default fit stays within seconds.
 struct restart_limit {
     double most_work;  ///< in an epoch
@@ -71,14 +82,26 @@ trainer_settings default_trainlm(std::span<const layer_shape> layers, std::size_
     return ends_in_softmax(layers) ? trainlm_for_classifier(rows) : trainer_settings{trainlm{}};
 }
 
-/// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
-trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
-    if (epoch_work(layers, rows, trainlm{}) <= most_work_for_trainlm) return default_trainlm(layers, rows);
-    if (epoch_work(layers, rows, trainscg{}) <= most_work_for_trainscg) return {trainscg{}};
-    return {adam{}};
+bool affords_trainlm(std::span<const layer_shape> layers, std::size_t rows) {
+    return epoch_work(layers, rows, trainlm{}) <= most_work_for_trainlm;
 }
 
-std::size_t default_restarts(double work_in_epoch) {
+/// The trainer that gets furthest in an epoch, among those whose epoch takes a fraction of a second.
+trainer_settings default_trainer(std::span<const layer_shape> layers, std::size_t rows) {
+    const bool has_many_classes = ends_in_softmax(layers) && layers.back().neurons > most_classes_for_trainlm;
+    if (!has_many_classes && affords_trainlm(layers, rows)) return default_trainlm(layers, rows);
+
+    const double most_work = has_many_classes ? most_work_for_trainscg_on_many_classes : most_work_for_trainscg;
+    if (epoch_work(layers, rows, trainscg{}) > most_work) return {adam{}};
+    if (ends_in_softmax(layers)) return {trainscg{}, {.max_fail = patience_of_trainscg}};
+    return {trainscg{}};
+}
+
+std::size_t default_restarts(std::span<const layer_shape> layers, std::size_t rows, const trainer_settings& settings) {
+    double work_in_epoch = epoch_work(layers, rows, settings.trainer);
+    const bool is_patient_trainscg =
+        std::holds_alternative<trainscg>(settings.trainer) && settings.rules.max_fail >= patience_of_trainscg;
+    if (is_patient_trainscg && ends_in_softmax(layers)) work_in_epoch *= trainscg_epochs_per_trainlm_epoch;
     for (const restart_limit& limit : restart_limits) {
         if (work_in_epoch <= limit.most_work) return limit.restarts;
     }
@@ -118,8 +141,7 @@ training_plan plan_with(trainer_settings settings, std::span<const layer_shape> 
     for (const std::string& assignment : choices.settings) apply_setting(settings, assignment);
     check_suits_output(layers, settings.trainer);
 
-    const std::size_t restarts =
-        choices.restarts.value_or(default_restarts(epoch_work(layers, rows, settings.trainer)));
+    const std::size_t restarts = choices.restarts.value_or(default_restarts(layers, rows, settings));
     const std::size_t threads = choices.thread_count();
     const std::size_t bytes = memory / 2;  // the rest is for the table, and for everything else on the machine
     const std::size_t runs_at_once = std::min({threads, restarts, runs_that_fit(layers, settings.trainer, bytes)});
@@ -179,11 +201,14 @@ std::vector<training_phase> plan_phases(std::span<const layer_shape> layers, std
                                         const training_choices& choices, std::size_t memory) {
     const bool is_left_open = !choices.trainer && choices.settings.empty();
     if (rows <= most_rows_in_short_table || !is_left_open) {
-        return {{rows, plan_training(layers, rows, choices, memory)}};
+        training_plan plan = plan_training(layers, rows, choices, memory);
+        const bool uses_trainlm = std::holds_alternative<trainlm>(plan.settings.trainer);
+        plan.chooses_decay = is_left_open && uses_trainlm && ends_in_softmax(layers);
+        return {{rows, plan}};
     }
 
-    // A long table gets the trainer of the longest short one.
-    if (!std::holds_alternative<trainlm>(default_trainer(layers, most_rows_in_short_table).trainer)) {
+    // A long table gets trainlm if the longest short one could.
+    if (!affords_trainlm(layers, most_rows_in_short_table)) {
         // Its steps are on samples already, so it takes as many of them as it would there.
         trainer_settings settings{adam{}};
         settings.rules.epochs =
@@ -193,6 +218,7 @@ std::vector<training_phase> plan_phases(std::span<const layer_shape> layers, std
 
     std::vector phases{plan_phase(layers, first_sample_rows, work_in_first_phase, choices, memory)};
     phases.front().plan.settings.rules.max_fail = patience_in_first_phase;
+    phases.front().plan.chooses_decay = ends_in_softmax(layers);
     training_choices one_run = choices;
     one_run.restarts = 1;
     // A sample of more than half the rows would save too little.

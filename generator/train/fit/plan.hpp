@@ -31,6 +31,7 @@ struct training_plan {
     std::size_t threads = 1;  ///< the runs at a time
     std::uint64_t seed = 1;
     std::size_t threads_in_run = 1;  ///< how many share each of those runs
+    bool chooses_decay = false;      ///< the weight decay is only the first to try (classifier.hpp)
 };
 
 /// Refuses a trainer that does not suit the output layer or does not fit in `memory` bytes.
@@ -45,7 +46,8 @@ struct training_phase {
 
 /// `plan_training` for a start from random weights. That is one phase on all rows, unless the table is long and the
 /// trainer and its settings are left to be chosen. Then the work is bounded: `trainlm` takes growing samples, with one
-/// run in each phase after the first, and `adam` takes fewer epochs.
+/// run in each phase after the first, and `adam` takes fewer epochs. With those left open, a classifier's first
+/// phase also chooses the weight decay of `trainlm`.
 std::vector<training_phase> plan_phases(std::span<const layer_shape> layers, std::size_t rows,
                                         const training_choices& choices, std::size_t memory);
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <variant>
 #include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "fit/classifier.hpp"
 #include "model/layer_stack.hpp"
 #include "support/choices.hpp"
 #include "support/text.hpp"
@@ -25,7 +27,21 @@ constexpr auto stop_wording = std::to_array<named<stop_reason>>({
     {"the targets are not probabilities", stop_reason::bad_targets},
 });
 
+/// The settings with which the chosen run ended.
+trainer_settings last_settings(const fit_result& result) {
+    trainer_settings settings = result.phases.back().plan.settings;
+    if (result.plan.chooses_decay) scale_decay(settings, result.restarts.decay_share);
+    return settings;
+}
+
 }  // namespace
+
+std::optional<std::string> describe_decay(const fit_result& result) {
+    if (!result.plan.chooses_decay) return std::nullopt;
+    const double decay = std::get<trainlm>(last_settings(result).trainer).weight_decay;
+    return fmt::format("{:.2g}, chosen on the {} rows", decay,
+                       result.chosen_run().validation_error ? "validation" : "training");
+}
 
 std::string describe_errors(const model_errors& errors) {
     const std::string rows = counted(errors.rows, "row");
@@ -58,7 +74,8 @@ named_texts training_record(const fit_result& result) {
     const training_plan& plan = result.plan;
     named_texts record;
     record.emplace_back("algorithm", name_of(plan.settings.trainer));
-    record_setup(record, result.phases.back().plan.settings, plan.seed, result.trained);
+    record_setup(record, last_settings(result), plan.seed, result.trained);
+    if (const auto decay = describe_decay(result)) record.emplace_back("decay", *decay);
     const std::size_t training_rows = result.split.training.size();
     const bool ended_on_sample = result.phases.back().rows < training_rows;
     if (result.phases.size() > 1 || ended_on_sample) {
@@ -67,7 +84,7 @@ named_texts training_record(const fit_result& result) {
         const std::string of_all = ended_on_sample ? fmt::format(" of the {}", training_rows) : "";
         record.emplace_back("phases", fmt::format("{}{} rows", fmt::join(rows, ", then "), of_all));
     }
-    record.emplace_back("restart", fmt::format("{} of {}", result.restarts.chosen + 1, plan.restarts));
+    record.emplace_back("restart", fmt::format("{} of {}", result.restarts.chosen + 1, result.restarts.runs.size()));
     record.emplace_back("kept", describe_stop(result.chosen_run()));
     record_errors(record, result.errors);
     return record;

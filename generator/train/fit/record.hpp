@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -18,6 +19,9 @@ using named_texts = std::vector<std::pair<std::string, std::string>>;
 
 /// "epoch 10 of 16 (the validation error stopped falling)"
 std::string describe_stop(const training_summary& run);
+
+/// "7.1e-05, chosen on the validation rows". Nothing if the weight decay was not open to choice.
+std::optional<std::string> describe_decay(const fit_result& result);
 
 /// "RMSE 1.5 on 60 rows"
 std::string describe_errors(const model_errors& errors);

@@ -179,4 +179,33 @@ restart_results run_restarts(const training_problem& problem, const training_pla
     return queue.take_results();
 }
 
+void continue_with(restart_results& results, restart_results next) {
+    if (next.chosen == 0) {
+        training_summary& run = *results.runs[results.chosen];
+        const std::size_t earlier_epochs = run.chosen_epoch;
+        run = *next.runs.front();
+        run.epochs += earlier_epochs;
+        run.chosen_epoch += earlier_epochs;
+        results.history.resize(earlier_epochs);
+    } else {
+        results.chosen = results.runs.size() + next.chosen - 1;
+        results.history.clear();
+    }
+    results.runs.insert(results.runs.end(), next.runs.begin() + 1, next.runs.end());
+    results.parameters = std::move(next.parameters);
+    results.history.insert(results.history.end(), next.history.begin(), next.history.end());
+}
+
+training_control control_of_continued_run(training_control control, const restart_results& results,
+                                          std::size_t planned_runs) {
+    if (!control.on_progress) return control;
+    const std::size_t earlier_epochs = results.runs[results.chosen]->chosen_epoch;
+    control.on_progress = [=, show = control.on_progress](training_progress progress) {
+        progress.finished_runs = planned_runs - 1;
+        progress.epoch += earlier_epochs;
+        show(progress);
+    };
+    return control;
+}
+
 }  // namespace netbake::generator

@@ -47,6 +47,7 @@ struct restart_results {
     std::size_t chosen = 0;
     std::vector<double> parameters{};     ///< of the chosen run
     std::vector<epoch_errors> history{};  ///< of the chosen run, from state 0
+    double decay_share = 1;               ///< the chosen run's last weight decay, as a share of the plan's
 };
 
 /// What runs are compared by: the validation error if there is one.
@@ -55,5 +56,13 @@ inline double score_of(const training_summary& run) { return run.validation_erro
 /// The result does not depend on the thread count unless `should_stop` cuts it short. Throws if every run diverges.
 restart_results run_restarts(const training_problem& problem, const training_plan& plan,
                              const training_control& control);
+
+/// Adds runs of which the first went on from the chosen run of `results`, and takes over their choice. That run's
+/// summary and history go on from the epoch that it had kept.
+void continue_with(restart_results& results, restart_results next);
+
+/// Shows such runs as further epochs of the last of the `planned_runs`.
+training_control control_of_continued_run(training_control control, const restart_results& results,
+                                          std::size_t planned_runs);
 
 }  // namespace netbake::generator
