@@ -93,7 +93,9 @@ std::string short_name_of(const table& rows) {
     return is_standard_input ? "standard input" : rows.path.filename().string();
 }
 
-column_choice choice_of(const column_options& columns) { return {columns.target, columns.ignore, std::nullopt}; }
+column_choice choice_of(const column_options& columns) {
+    return {.targets = columns.target, .ignored = columns.ignore, .missing = parse_missing_values(columns.missing)};
+}
 
 dataset read_for(const generator::model& known, const table& rows, targets_are targets, const column_choice& columns,
                  const note_handler& on_note) {

@@ -63,8 +63,10 @@ training_input read_input(const table& rows, const train_options& options, const
     const note_handler& on_note = options.callbacks.on_note;
     training_input input = options.init ? read_for_given_model(options.init->inside().source, rows, checked, on_note)
                                         : read_for_new_model(rows, checked, on_note);
+    column_choice held_out = checked.columns;
+    held_out.training = &input.data;
     if (options.validation) {
-        input.validation = read_for(input.start, *options.validation, targets_are::required, checked.columns, on_note);
+        input.validation = read_for(input.start, *options.validation, targets_are::required, held_out, on_note);
     }
     return input;
 }
@@ -177,6 +179,7 @@ private:
     }
 
     training_result finish(generator::model trained, fact_list outcome) const {
+        record_missing_values(trained, missing_values_for(input_.start, checked_.columns.missing));
         save_result saved =
             write_outputs_or_rescue(trained, options_.output.files, checked_.saving, known_, callbacks_.on_note);
         outcome = record_beside(checked_.saving, std::move(outcome), {});

@@ -89,9 +89,13 @@ void add_columns(command_flags& flags, api::column_options& columns, const std::
     CLI::Option* const target =
         flags.names("--target", "A[,B]", columns.target, "The table's target columns [" + default_target + "]");
     CLI::Option* const ignore = flags.names("--ignore", "A[,B]", columns.ignore, "Columns of the table to leave out");
+    CLI::Option* const missing =
+        flags.repeated("--missing", "VALUE", columns.missing,
+                       "A number that stands for no reading, or none to keep sentinels such as -999; may be repeated");
     if (data == nullptr) return;
     target->needs(data);
     ignore->needs(data);
+    missing->needs(data);
 }
 
 void add_output(command_flags& flags, api::output_options& output) {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "model/rows.hpp"
 #include "support/name_matching.hpp"
 #include "support/option_names.hpp"
 #include "support/text.hpp"
@@ -97,10 +98,33 @@ void note_possible_classes(dataset& data) {
                                      option_text("task", "classify")));
 }
 
+/// The range of each of a model's input values and then of each target value, as far as they are known.
+std::vector<value_range> trained_ranges(const model& known, const dataset* training) {
+    if (training == nullptr) return known.input_ranges;
+    std::vector<value_range> ranges = column_ranges(training->inputs, one_hot_width(training->input_columns));
+    const std::vector<value_range> of_targets =
+        column_ranges(training->targets, one_hot_width(training->target_columns));
+    ranges.insert(ranges.end(), of_targets.begin(), of_targets.end());
+    return ranges;
+}
+
+std::vector<numeric_column> numeric_columns(std::span<const column> columns, std::span<const value_range> ranges) {
+    std::vector<numeric_column> numeric;
+    std::size_t first_value = 0;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (columns[i].categories.empty()) {
+            numeric.push_back({.index = i});
+            if (first_value < ranges.size()) numeric.back().trained_range = ranges[first_value];
+        }
+        first_value += columns[i].width();
+    }
+    return numeric;
+}
+
 }  // namespace
 
 dataset read_training_table(const table_source& source, const column_choice& choice) {
-    table_reader table(source);
+    table_reader table(source, choice.missing);
     dataset data = read_inferred_columns(table, select_columns(table, choice), choice.kind);
     check_targets(table, data, choice.kind);
     drop_constant_text(data);
@@ -111,7 +135,7 @@ dataset read_training_table(const table_source& source, const column_choice& cho
 
 dataset read_table_for(const model& known, const table_source& source, targets_are targets,
                        const column_choice& choice) {
-    table_reader table(source);
+    table_reader table(source, missing_values_for(known, choice.missing));
     std::optional<dataset> with_classes = read_with_class_column(known, table, targets, choice);
     if (with_classes) return std::move(*with_classes);
 
@@ -120,6 +144,7 @@ dataset read_table_for(const model& known, const table_source& source, targets_a
     row_store store(table, match.selection);
     while (table.next()) store.add(rows.read());
     store.check_rows();
+    store.leave_out_sentinels(numeric_columns(match.columns, trained_ranges(known, choice.training)));
 
     dataset data = std::move(store).finish(match.columns);
     data.notes.insert(data.notes.end(), match.notes.begin(), match.notes.end());

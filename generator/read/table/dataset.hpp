@@ -7,7 +7,7 @@
 ///   line_reader    bytes into lines of UTF-8
 ///   row_reader     lines into cells
 ///   table_reader   cells into rows of data, by the `layout` that the top of the file shows
-///   row_store      complete rows into a dataset
+///   row_store      complete rows into a dataset, but for those that hold a sentinel
 ///
 /// For a new model the table decides what each column holds (inferred_columns.hpp). For a model that exists, the model
 /// does (column_match.hpp, model_rows.hpp). Where the text allows two readings, the reader throws an `error` that
@@ -18,6 +18,7 @@
 #include <vector>
 
 #include "model/dataset.hpp"
+#include "table/missing_values.hpp"
 #include "table/table_source.hpp"
 
 namespace netbake::generator {
@@ -29,6 +30,9 @@ struct column_choice {
     std::vector<std::string> targets{};  ///< the last column where empty
     std::vector<std::string> ignored{};
     std::optional<task> kind{};  ///< where unset, a text target is classified
+    missing_values missing{};
+    /// The training rows, for a table that is held out beside them. They show where each column's readings lie.
+    const dataset* training = nullptr;
 };
 
 /// Whether the caller wants the targets that a table may hold beside a model's inputs.

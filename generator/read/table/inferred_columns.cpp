@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <map>
 #include <string>
 #include <utility>
@@ -34,6 +35,7 @@ public:
 
     /// The number or the category's code in the table's current row, or NaN if it is missing.
     double read() {
+        if (table_.holds_named_missing(position_)) return std::numeric_limits<double>::quiet_NaN();
         if (!has_type_) settle_type_by_current_cell();
         if (categories_) return categories_->read();
         const double value = table_.number(position_);
@@ -41,16 +43,14 @@ public:
         return value;
     }
 
-    /// Records that the row with this value was kept.
-    void keep(double value) {
-        if (categories_) categories_->keep(value);
-    }
+    bool holds_quantities() const { return !categories_ && !holds_classes_; }
 
     /// Describes the column, which is the store's at `index`, and turns its codes or class numbers there into indices
     /// of its categories.
-    column finish(row_store& store, std::size_t index, std::vector<std::string>& notes) const {
+    column finish(row_store& store, std::size_t index, std::vector<std::string>& notes) {
         column described{table_.shape().names[position_]};
         if (categories_) {
+            for (std::size_t row = 0; row < store.rows(); ++row) categories_->keep(store.at(row, index));
             categories_->check(store.rows(), notes);
             described.categories = sort_categories(store, index);
         } else if (holds_classes_) {
@@ -156,10 +156,15 @@ dataset read_inferred_columns(table_reader& table, const column_selection& selec
     std::vector<double> row(width);
     while (table.next()) {
         for (std::size_t i = 0; i < width; ++i) row[i] = readers[i].read();
-        if (!store.add(row)) continue;
-        for (std::size_t i = 0; i < width; ++i) readers[i].keep(row[i]);
+        store.add(row);
     }
     store.check_rows();
+
+    std::vector<numeric_column> quantities;
+    for (std::size_t i = 0; i < width; ++i) {
+        if (readers[i].holds_quantities()) quantities.push_back({.index = i});
+    }
+    store.leave_out_sentinels(quantities);
 
     std::vector<column> columns(width);
     std::vector<std::string> notes;

@@ -22,7 +22,7 @@ bool is_full(const input_block& block) {
 }  // namespace
 
 input_stream::input_stream(const model& known, const table_source& source, const column_choice& choice)
-    : table_(source),
+    : table_(source, missing_values_for(known, choice.missing)),
       match_(match_columns(columns_wanted_by(known), table_, targets_are::unread, choice)),
       rows_(table_, match_) {
     const std::vector<bool> is_used = used_inputs(known.network);

@@ -34,6 +34,7 @@ double model_row_reader::read_category(std::size_t index) const {
     const std::size_t source = match_.selection.sources[index];
     const std::string_view cell = table_.text(source);
     const category_codes& codes = codes_[index];
+    if (table_.holds_named_missing(source)) return std::numeric_limits<double>::quiet_NaN();
     const auto exact = codes.by_spelling.find(cell);
     if (exact != codes.by_spelling.end()) return exact->second;
     if (is_missing(cell)) return std::numeric_limits<double>::quiet_NaN();

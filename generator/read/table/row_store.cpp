@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "support/option_names.hpp"
+#include "support/text.hpp"
 #include "table/limits.hpp"
 #include "table/one_hot.hpp"
 
@@ -25,6 +26,18 @@ void make_one_hot(std::span<const column> columns, std::size_t rows, std::vector
         append_one_hot(columns, std::span(values).subspan(row * columns.size(), columns.size()), one_hot);
     }
     values = std::move(one_hot);
+}
+
+/// Removes the marked rows from row-major values, of which there may be none.
+template <class Value>
+void erase_rows(std::vector<Value>& values, const std::vector<bool>& is_removed) {
+    const std::size_t width = values.size() / is_removed.size();
+    std::size_t kept = 0;
+    for (std::size_t row = 0; row < is_removed.size(); ++row) {
+        if (is_removed[row]) continue;
+        for (std::size_t i = 0; i < width; ++i) values[kept++] = values[row * width + i];
+    }
+    values.resize(kept);
 }
 
 }  // namespace
@@ -69,6 +82,53 @@ void row_store::check_rows() const {
     summary_.refuse(table_);
 }
 
+void row_store::leave_out_sentinels(std::span<const numeric_column> columns) {
+    if (table_.missing().keeps_sentinels) return;
+    std::vector<column_survey> surveys(columns.size());
+    for (std::size_t row = 0; row < data_.rows; ++row) {
+        for (std::size_t c = 0; c < columns.size(); ++c) surveys[c].add(at(row, columns[c].index));
+    }
+
+    std::vector<bool> has_sentinel(data_.rows);
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+        for (const suspect_value& suspect : surveys[c].suspects(columns[c].trained_range)) {
+            note_suspect(columns[c].index, suspect);
+            if (!suspect.is_sentinel) continue;
+            for (std::size_t row = 0; row < data_.rows; ++row) {
+                if (at(row, columns[c].index) == suspect.value) has_sentinel[row] = true;
+            }
+        }
+    }
+    remove_rows(has_sentinel);
+    if (data_.rows > 0) return;
+    throw error(fmt::format("{}: no row is left: {}", table_.name(), sentinel_notes_.front()));
+}
+
+void row_store::note_suspect(std::size_t index, const suspect_value& suspect) {
+    const std::string finding =
+        fmt::format("{} where {} is {}, far from its other values ({:g} to {:g})", counted(suspect.count, "row"),
+                    table_.describe(selection_.sources[index]), suspect.value, suspect.rest.low, suspect.rest.high);
+    if (!suspect.is_sentinel) {
+        sentinel_notes_.push_back(fmt::format("kept {}; if that stands for no reading, add {}", finding,
+                                              option_text("missing", fmt::to_string(suspect.value))));
+        return;
+    }
+    std::string note =
+        fmt::format("left out {}; if that is a reading, add {}", finding, option_text("missing", "none"));
+    if (2 * suspect.count > data_.rows) note += "; that is most rows, so consider " + option_text("ignore");
+    sentinel_notes_.push_back(std::move(note));
+}
+
+void row_store::remove_rows(const std::vector<bool>& is_removed) {
+    const auto count = static_cast<std::size_t>(std::count(is_removed.begin(), is_removed.end(), true));
+    if (count == 0) return;
+    erase_rows(data_.inputs, is_removed);
+    erase_rows(data_.targets, is_removed);
+    erase_rows(data_.file_of_row, is_removed);
+    erase_rows(data_.label_of_row, is_removed);
+    data_.rows -= count;
+}
+
 dataset row_store::finish(std::vector<column> columns) && {
     const std::size_t width = one_hot_width(columns);
     if (data_.rows * width > max_values) throw too_many_values(width);
@@ -81,6 +141,7 @@ dataset row_store::finish(std::vector<column> columns) && {
     data_.checksum = table_.checksum();
     data_.notes = table_.shape().notes;
     note_left_out_rows();
+    data_.notes.insert(data_.notes.end(), sentinel_notes_.begin(), sentinel_notes_.end());
     return std::move(data_);
 }
 

@@ -21,8 +21,8 @@ const char* name_of(decimal_mark mark) { return mark == decimal_mark::comma ? "c
 
 }  // namespace
 
-table_reader::table_reader(const table_source& source)
-    : lines_(source), shape_(find_layout(lines_)), rows_(lines_, shape_.between) {
+table_reader::table_reader(const table_source& source, missing_values missing)
+    : lines_(source), shape_(find_layout(lines_)), rows_(lines_, shape_.between), missing_(std::move(missing)) {
     lines_.rewind();
     lines_.start_streaming();
     for (std::size_t passed = 0; passed < shape_.lines_above_data; ++passed) lines_.next();
@@ -49,6 +49,12 @@ std::string_view table_reader::first_text() const {
         if (!cell.empty()) return cell;
     }
     return {};
+}
+
+bool table_reader::holds_named_missing(std::size_t column) const {
+    if (missing_.named.empty()) return false;
+    const std::optional<double> value = number_in(text(column));
+    return value && is_named_missing(*value);
 }
 
 double table_reader::number_in_any_form(std::size_t column) {

@@ -2,9 +2,11 @@
 
 /// The third stage of reading a table: its rows of data, their numbers, and the messages about cells that are wrong.
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +16,7 @@
 #include "support/text.hpp"
 #include "table/cell.hpp"
 #include "table/layout.hpp"
+#include "table/missing_values.hpp"
 #include "table/row_tally.hpp"
 
 namespace netbake::generator::tables {
@@ -25,11 +28,12 @@ using positions = std::vector<std::size_t>;
 class table_reader {
 public:
     /// Finds the layout, and stops before the first row of data.
-    explicit table_reader(const table_source& source);
+    table_reader(const table_source& source, missing_values missing);
     table_reader(const table_reader&) = delete;
     table_reader& operator=(const table_reader&) = delete;
 
     const layout& shape() const { return shape_; }
+    const missing_values& missing() const { return missing_; }
     const std::string& name() const { return lines_.name(); }
 
     /// An estimate from the file's size, on the high side; 0 for a pipe.
@@ -52,7 +56,13 @@ public:
     std::string_view first_text() const;
 
     /// The finite number in a cell, or NaN for a missing one. Anything else is an error.
-    double number(std::size_t column);
+    double number(std::size_t column) {
+        const double value = written_number(column);
+        return is_named_missing(value) ? std::numeric_limits<double>::quiet_NaN() : value;
+    }
+
+    /// Whether a cell among categories holds a number that the user has named as missing.
+    bool holds_named_missing(std::size_t column) const;
 
     /// "pump.csv:14"
     std::string place(std::size_t line) const { return lines_.place(line); }
@@ -77,6 +87,10 @@ public:
     error number_with_unit(std::size_t line, std::size_t column, std::string_view cell) const;
 
 private:
+    bool is_named_missing(double value) const {
+        return std::ranges::find(missing_.named, value) != missing_.named.end();
+    }
+    double written_number(std::size_t column);
     double number_in_any_form(std::size_t column);
     void check_decimal_mark(std::size_t column);
     error unreadable_number(std::size_t column) const;
@@ -86,12 +100,13 @@ private:
     line_reader lines_;
     layout shape_;
     row_reader rows_;
+    missing_values missing_;
     std::size_t first_data_line_ = 0;
 };
 
 /// Nearly every cell is a plain number with the table's own decimal mark, which needs no further checks.
 /// This runs for each of them, so it is inline.
-inline double table_reader::number(std::size_t column) {
+inline double table_reader::written_number(std::size_t column) {
     const std::string_view cell = text(column);
     if (shape_.mark == decimal_mark::point) {
         const std::optional<double> value = to_number<double>(cell);

@@ -30,6 +30,9 @@ table table_of(const std::vector<table_column>& columns, const std::string& name
 struct column_options {
     std::vector<std::string> target{};  ///< in training, the last column where empty
     std::vector<std::string> ignore{};
+    /// Numbers that stand for "no reading", such as "-999". "none" keeps the sentinels that would be left out unasked.
+    /// Where empty, a model's tables are read as its training table was.
+    std::vector<std::string> missing{};
 };
 
 /// Hears what the user should know but that stops nothing, such as how many rows were left out. May be empty.
