@@ -10,6 +10,7 @@
 #include "fit/errors.hpp"
 #include "fit/record.hpp"
 #include "fit/stages.hpp"
+#include "measure/baselines.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -47,10 +48,14 @@ std::vector<split_errors> evaluate_splits(const model& named, const row_function
     std::vector<split_errors> errors;
     for (evaluated_rows& split : splits) {
         split.outputs = compute(split.inputs);
-        const sample_rows rows{split.inputs.data(), split.targets.data(), split.count};
-        errors.push_back({split.name, measure_errors(named, split.outputs, rows)});
+        errors.push_back({split.name, measure_errors(named, split.outputs, rows_of(split))});
     }
     return errors;
+}
+
+std::vector<baseline> baselines_for(const model& named, const evidence& known) {
+    const std::vector<evaluated_rows> splits = splits_of(known);
+    return measure_baselines(named, rows_of(splits.front()), rows_of(splits.back()));
 }
 
 fact_list record_beside(const save_options& asked, fact_list record, std::span<const split_errors> measured) {

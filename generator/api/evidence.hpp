@@ -35,6 +35,13 @@ model with_target_names(model known, const dataset* data);
 /// Leaves out those that have no rows or no targets.
 std::vector<evaluated_rows> splits_of(const evidence& known);
 
+inline sample_rows rows_of(const evaluated_rows& split) {
+    return {split.inputs.data(), split.targets.data(), split.count};
+}
+
+/// For evidence that comes from training: simple models that are fitted to its first split, and measured on its last.
+std::vector<baseline> baselines_for(const model& named, const evidence& known);
+
 /// Fills in the outputs of each split, and gives their errors.
 std::vector<split_errors> evaluate_splits(const model& named, const row_function& compute,
                                           std::span<evaluated_rows> splits);

@@ -140,6 +140,7 @@ private:
 
     void state_figures() {
         stated_ = measure_as_asked();
+        if (known_.comes_from_training()) stated_.errors.back().baselines = baselines_for(named_, known_);
         result_.errors = stated_.errors;
         result_.summary = summarise(named_);
         result_.summary.training = record_beside(options_, source_.training, stated_.errors);

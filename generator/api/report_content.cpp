@@ -10,7 +10,9 @@
 
 #include "fit/record.hpp"
 #include "measure/faults.hpp"
+#include "measure/influence.hpp"
 #include "model/layer_stack.hpp"
+#include "model/logarithms.hpp"
 #include "report/axes.hpp"
 #include "report/network_diagram.hpp"
 #include "report/training_plots.hpp"
@@ -76,7 +78,7 @@ search_history history_of(const search_result& search) {
 }
 
 /// Across all that the model was trained on and that the table holds.
-response_curve response_of(const report_content& content, const row_function& compute) {
+response_curve response_of(const report_content& content, const row_function& compute, bool is_logarithmic) {
     extent known;
     for (const value_range& range : content.summary.input_ranges) {
         known.add(range.low);
@@ -88,11 +90,28 @@ response_curve response_of(const report_content& content, const row_function& co
     const value_range range = known.is_empty() ? value_range{-1, 1} : value_range{known.low, known.high};
 
     constexpr std::size_t segments = 400;  // of about three pixels each
-    response_curve curve{.range_is_known = !known.is_empty()};
-    for (std::size_t i = 0; i <= segments; ++i)
-        curve.inputs.push_back(std::lerp(range.low, range.high, as_double(i) / segments));
+    response_curve curve{.range_is_known = !known.is_empty(), .is_logarithmic = is_logarithmic};
+    for (std::size_t i = 0; i <= segments; ++i) {
+        curve.inputs.push_back(value_between(range, as_double(i) / segments, is_logarithmic));
+    }
     curve.outputs = compute(curve.inputs);
     return curve;
+}
+
+/// On the rows that the model is judged by, or else on a table without targets, or else within the inputs' ranges.
+std::optional<input_influence> influence_of(const report_content& content, const model& named, const evidence& known) {
+    const model_errors judged = content.errors.empty() ? model_errors{} : content.errors.back().errors;
+    const std::vector<std::size_t> targets = featured_targets(content.summary, judged);
+    if (!content.splits.empty()) return measure_influence(named, rows_of(content.splits.back()), targets);
+    if (known.data != nullptr && known.data->rows > 0) {
+        return measure_influence(named, {known.data->inputs.data(), nullptr, known.data->rows}, targets);
+    }
+    if (named.input_ranges.empty()) return std::nullopt;
+
+    const row_set drawn = rows_within_ranges(named);
+    input_influence influence = measure_influence(named, {drawn.inputs.data(), nullptr, drawn.count}, targets);
+    influence.rows_are_drawn = true;
+    return influence;
 }
 
 fact_list table_and_column_facts(const model_summary& summary, const evidence& known) {
@@ -111,11 +130,16 @@ void complete_report(report_content& content, const model& named, const row_func
 
     if (known.fit != nullptr) content.fit = history_of(*known.fit);
     if (known.search != nullptr) content.search = history_of(*known.search);
-    if (content.summary.input_count == 1) content.response = response_of(content, compute);
+    content.logarithmic_outputs = logarithmic_outputs(named.network);
+    if (content.summary.input_count == 1) {
+        content.response = response_of(content, compute, !logarithms_of(named.network).inputs.empty());
+    } else {
+        content.influence = influence_of(content, named, known);
+    }
     if (content.splits.empty()) return;
 
     evaluated_rows& judged = content.splits.back();
-    content.faults = measure_fault_tolerance(named, {judged.inputs.data(), judged.targets.data(), judged.count});
+    content.faults = measure_fault_tolerance(named, rows_of(judged));
     if (!known.comes_from_training()) {
         judged.name = known.table_name;
         content.errors.back().name = known.table_name;

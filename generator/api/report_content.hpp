@@ -10,8 +10,8 @@
 
 namespace netbake::generator {
 
-/// Adds the table's facts, the course of training, the response curve and the fault tolerance to content that has its
-/// summary, splits and errors. `compute` is what gave those errors.
+/// Adds the table's facts, the course of training, the responses to the inputs and the fault tolerance to content that
+/// has its summary, splits and errors. `compute` is what gave those errors.
 void complete_report(report_content& content, const model& named, const row_function& compute, const evidence& known);
 
 /// The error against epoch, or against cost after a search, or else the network's diagram.

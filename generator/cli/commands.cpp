@@ -27,7 +27,7 @@ void note_files_written(std::span<const std::filesystem::path> files) {
     print_note("wrote " + names);
 }
 
-/// A table for each target, with a row for each split.
+/// A table for each target, with a row for each split and baseline, and then a classifier's recalls.
 void print_errors(const api::model_summary& summary, std::span<const api::split_errors> splits,
                   const std::string& computed_by) {
     if (splits.empty()) return;
@@ -35,7 +35,13 @@ void print_errors(const api::model_summary& summary, std::span<const api::split_
         print_line();
         if (target == 0 && !computed_by.empty()) print_line("errors of " + computed_by);
         print_table(error_table(summary, splits, target), 1);
+        const std::string warning = baseline_warning(summary, splits, target);
+        if (!warning.empty()) print_line(warning);
     }
+    if (!summary.is_classifier()) return;
+    constexpr std::size_t most_labels = 12;  // the report and the JSON have them all
+    print_line();
+    print_table(recall_table(summary, splits, most_labels), 1);
 }
 
 std::string describe(const api::deviation& deviation) {

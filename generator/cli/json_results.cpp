@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <netbake/generator/text.hpp>
 
 #include "support/json_text.hpp"
 
@@ -66,26 +67,64 @@ lines members_for(const api::model_summary& summary) {
             member("training", inner_object(record))};
 }
 
-std::string format_errors(const api::model_summary& summary, const api::model_errors& errors) {
+std::string recalls_member(const api::model_summary& summary, const generator::class_errors& errors) {
+    lines labels;
+    for (std::size_t label = 0; label < errors.recalls.size(); ++label) {
+        const auto [present, found] = errors.recalls[label];
+        std::optional<double> recall;
+        if (present > 0) recall = static_cast<double>(found) / static_cast<double>(present);
+        labels.push_back(
+            object_on_one_line({text("name", summary.outputs.front().categories[label]), count("present", present),
+                                count("found", found), number("recall", recall)}));
+    }
+    return list("classes", labels, std::identity{});
+}
+
+std::string format_target(const std::string& name, const api::output_errors& errors) {
+    lines members{text("name", name), number("rmse", errors.rmse), number("mean_absolute", errors.mean_absolute),
+                  number("largest", errors.largest), number("r_squared", errors.r_squared)};
+    if (errors.relative) {
+        members.push_back(number("median_relative", errors.relative->median));
+        members.push_back(number("largest_relative", errors.relative->largest));
+    }
+    return object_on_one_line(members);
+}
+
+lines members_for(const api::model_summary& summary, const api::model_errors& errors) {
     const std::string rows = count("rows", errors.rows);
     if (const auto& classes = errors.classes) {
-        return object_on_one_line(
-            {rows, number("accuracy", classes->accuracy), number("cross_entropy", classes->cross_entropy)});
+        return {rows, number("accuracy", classes->accuracy), number("cross_entropy", classes->cross_entropy),
+                recalls_member(summary, *classes)};
     }
     lines targets;
     for (std::size_t target = 0; target < errors.outputs.size(); ++target) {
-        const api::output_errors& each = errors.outputs[target];
-        targets.push_back(object_on_one_line({text("name", summary.target_name(target)), number("rmse", each.rmse),
-                                              number("mean_absolute", each.mean_absolute),
-                                              number("largest", each.largest), number("r_squared", each.r_squared)}));
+        targets.push_back(format_target(summary.target_name(target), errors.outputs[target]));
     }
-    return object_on_one_line({rows, list("targets", targets, std::identity{})});
+    return {rows, list("targets", targets, std::identity{})};
 }
 
 std::string errors_member(const api::model_summary& summary, std::span<const api::split_errors> splits) {
     lines members;
-    for (const auto& split : splits) members.push_back(member(split.name, format_errors(summary, split.errors)));
+    for (const api::split_errors& split : splits) {
+        members.push_back(member(split.name, object_on_one_line(members_for(summary, split.errors))));
+    }
     return member("errors", inner_object(members));
+}
+
+std::string baselines_member(const api::model_summary& summary, std::span<const api::split_errors> splits) {
+    lines members{text("split", splits.back().name)};
+    for (const generator::baseline& simple : splits.back().baselines) {
+        lines figures = members_for(summary, simple.errors);
+        figures.push_back(count("fitted_rows", simple.fitted_rows));
+        members.push_back(member(simple.name, object_on_one_line(figures)));
+    }
+    lines warnings;
+    for (std::size_t target = 0; target < summary.target_count(); ++target) {
+        warnings.push_back(baseline_warning(summary, splits, target));
+    }
+    std::erase(warnings, "");
+    members.push_back(list("warnings", warnings, string_literal));
+    return member("baselines", inner_object(members));
 }
 
 std::string format_size(const api::code_size& size) {
@@ -119,6 +158,8 @@ std::string format_path(const std::filesystem::path& file) { return string_liter
 std::string saved_as_json(const api::save_result& saved, std::span<const std::filesystem::path> files) {
     lines members = members_for(saved.summary);
     if (!saved.errors.empty()) members.push_back(errors_member(saved.summary, saved.errors));
+    const bool has_baselines = !saved.errors.empty() && !saved.errors.back().baselines.empty();
+    if (has_baselines) members.push_back(baselines_member(saved.summary, saved.errors));
     const lines deviation{number("on_data", saved.deviation.on_data), number("in_range", saved.deviation.in_range)};
     members.push_back(member("deviation", object_on_one_line(deviation)));
     members.push_back(count("multiply_adds", saved.multiply_adds));

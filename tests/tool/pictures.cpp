@@ -1,10 +1,16 @@
 /// Reports: their parts, their agreement with the terminal, awkward names and sizes, and fault tolerance.
 
+#include <array>
+#include <cmath>
 #include <cstddef>
 #include <string>
 #include <vector>
 
+#include <fmt/ranges.h>
+
 #include "measure/faults.hpp"
+#include "measure/influence.hpp"
+#include "model/layer_stack.hpp"
 #include "report/confusion_matrix.hpp"
 #include "report/markup.hpp"
 #include "report/network_diagram.hpp"
@@ -34,6 +40,10 @@ TEST_CASE("a report has every part, agrees with the terminal, and depends on nei
     user.succeed("netbake generate a.json -o bare.html -o net.svg; netbake generate a.json --data pump.csv -o c.html");
     CHECK(contains(read_picture(user, "bare.html"), read_picture(user, "net.svg")));
     CHECK_FALSE(contains(user.read("bare.html"), "Residuals"));
+    for (const char* file : {"a.html", "bare.html", "c.html"}) {
+        check_says(user.read(file), "Inputs that matter");
+        check_says(user.read(file), "Response of pressure_kpa to ");
+    }
     CHECK_FALSE(contains(read_picture(user, "c.html"), "Error against epoch"));
     check_says(user.read("c.html"), "RMSE on 400 rows");
 }
@@ -57,6 +67,42 @@ TEST_CASE("names stay text") {
                              "&lt;img&gt;\ufffd.csv", "Confusion matrix", "Fitted curve"})
         check_says(page, part);
     CHECK(shortened("温度温度", 5) == "温度…");
+}
+
+TEST_CASE("long names are wrapped, and lose nothing") {
+    const std::string name = "Compressor_Discharge_Pressure_After_The_Second_Intercooler_Stage_kPa";
+    const std::vector<std::string> lines = wrapped(name, 30);
+    CHECK(lines.size() == 3);
+    CHECK(fmt::to_string(fmt::join(lines, "")) == name);
+    CHECK(wrapped("温度温度温", 4) == std::vector<std::string>{"温度", "温度", "温"});
+
+    const session user;
+    user.succeed(fmt::format("sed '1s/.*/a{0},<b>,c,{0}/' pump.csv > t.csv", name));
+    user.succeed("netbake train t.csv --epochs 3 --restarts 1 -o r.html");
+    const std::string page = read_picture(user, "r.html");
+    CHECK_FALSE(contains(page, "…"));
+    check_says(page, fmt::format("Response of {} to &lt;b&gt;", name));
+}
+
+TEST_CASE("importances and responses are those of a known function") {
+    // y = 3 x + 0 idle + (0, 1 or 2 by kind)
+    const model known{.network = to_graph({{{5, 1, activation::purelin, false}}, {0, 3, 0, 1, 2}}),
+                      .inputs = {{"idle"}, {"x"}, {"kind", {"a", "b", "c"}}},
+                      .input_ranges = {{0, 1}, {-1, 1}, {0, 1}, {0, 1}, {0, 1}}};
+    const row_set rows = rows_within_ranges(known);
+    const input_influence influence =
+        measure_influence(known, {rows.inputs.data(), nullptr, rows.count}, std::array<std::size_t, 1>{});
+    const target_influence& found = influence.targets.at(0);
+    REQUIRE(found.importances.size() == 3);
+    CHECK(found.importances[0].name == "x");
+    CHECK(found.importances[0].rise == Approx(3 * std::sqrt(2.0 / 3)).epsilon(0.05));
+    CHECK(found.importances[1].name == "kind");
+    CHECK(found.importances[2].rise == 0);
+
+    const std::vector<double>& along_x = found.responses.at(0).means.at(0);
+    CHECK(along_x.back() - along_x.front() == Approx(6));
+    const std::vector<double>& by_kind = found.responses.at(1).means.at(0);
+    CHECK(by_kind.at(2) - by_kind.at(0) == Approx(2));
 }
 
 TEST_CASE("many rows and epochs are thinned, and the pictures say so") {

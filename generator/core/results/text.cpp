@@ -30,16 +30,6 @@ std::string describe_column(const column_summary& each) {
     return fmt::format("{} ({})", each.name, fmt::join(each.categories, ", "));
 }
 
-cells error_row(const split_errors& split, std::size_t target) {
-    const std::string rows = std::to_string(split.errors.rows);
-    if (const auto& classes = split.errors.classes) {
-        return {split.name, rows, fmt::format("{:.4f}", classes->accuracy), figure(classes->cross_entropy)};
-    }
-    const output_errors& errors = split.errors.outputs[target];
-    const std::string r_squared = errors.r_squared ? figure(*errors.r_squared) : "-";
-    return {split.name, rows, figure(errors.rmse), figure(errors.mean_absolute), figure(errors.largest), r_squared};
-}
-
 /// R^2, made fit for sorting: a constant target counts as a perfect fit, and one that gives NaN as the worst.
 double goodness_of_fit(const model_errors& errors, std::size_t target) {
     if (errors.outputs.empty()) return 1;
@@ -78,18 +68,6 @@ text_table size_table(std::span<const code_size> sizes) {
         table.push_back({size.form, std::to_string(size.weight_bytes), std::to_string(size.predict_stack),
                          bytes_or_dash(size.batch_stack), bytes_or_dash(size.jacobian_stack)});
     }
-    return table;
-}
-
-text_table error_table(const model_summary& summary, std::span<const split_errors> splits, std::size_t target) {
-    const std::string name = summary.target_name(target);
-    text_table table;
-    if (summary.is_classifier()) {
-        table.push_back({name, "rows", "accuracy", "cross-entropy"});
-    } else {
-        table.push_back({name, "rows", "RMSE", "mean error", "largest error", "R^2"});
-    }
-    for (const split_errors& split : splits) table.push_back(error_row(split, target));
     return table;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/layer_stack.hpp"
+#include "model/logarithms.hpp"
 
 namespace netbake::generator {
 namespace {
@@ -27,15 +28,36 @@ double sum_of_squared_errors(std::span<const double> outputs, sample_rows rows) 
     return sum;
 }
 
-/// The share of the rows whose likeliest label is the right one.
-double accuracy(std::span<const double> outputs, sample_rows rows) {
+class_errors label_errors(std::span<const double> outputs, sample_rows rows) {
     const std::size_t labels = outputs.size() / rows.count;
+    class_errors errors{.cross_entropy = mean_cross_entropy(outputs, rows),
+                        .recalls = std::vector<class_recall>(labels)};
+    const auto likeliest = [](std::span<const double> row) {
+        return static_cast<std::size_t>(std::ranges::max_element(row) - row.begin());
+    };
     double right = 0;
-    for (std::size_t row = 0; row < rows.count; ++row) {
-        const auto likeliest = std::ranges::max_element(outputs.subspan(row * labels, labels));
-        right += rows.targets[likeliest - outputs.begin()];
+    for (std::size_t first = 0; first < outputs.size(); first += labels) {
+        const std::size_t actual = likeliest({rows.targets + first, labels});
+        ++errors.recalls[actual].present;
+        if (likeliest(outputs.subspan(first, labels)) != actual) continue;
+        ++errors.recalls[actual].found;
+        ++right;
     }
-    return right / static_cast<double>(rows.count);
+    errors.accuracy = right / static_cast<double>(rows.count);
+    return errors;
+}
+
+/// An error that has no ratio, because the target is 0 or the output is not a number, counts as infinite.
+relative_errors column_relative_errors(std::span<const double> outputs, sample_rows rows, std::size_t column) {
+    std::vector<double> shares;
+    for (std::size_t i = column; i < outputs.size(); i += outputs.size() / rows.count) {
+        const double share = std::abs((outputs[i] - rows.targets[i]) / rows.targets[i]);
+        shares.push_back(std::isnan(share) ? std::numeric_limits<double>::infinity() : share);
+    }
+    const auto middle = shares.begin() + std::ssize(shares) / 2;
+    std::ranges::nth_element(shares, middle);
+    const double lower_middle = shares.size() % 2 == 1 ? *middle : *std::max_element(shares.begin(), middle);
+    return {.median = lower_middle / 2 + *middle / 2, .largest = std::ranges::max(shares)};
 }
 
 /// Squares are summed by std::hypot, which cannot overflow whatever the target's units.
@@ -59,6 +81,7 @@ output_errors column_errors(std::span<const double> outputs, sample_rows rows, s
     }
     errors.rmse = residual_norm / std::sqrt(count);
     if (spread_norm > 0) errors.r_squared = 1 - std::pow(residual_norm / spread_norm, 2);
+    if (errors.r_squared == 1 && residual_norm > 0) errors.r_squared = std::nextafter(1.0, 0.0);
     return errors;
 }
 
@@ -74,11 +97,14 @@ model_errors measure_errors(const model& fitted, std::span<const double> outputs
     model_errors errors{.rows = rows.count};
     if (rows.count == 0) return errors;
     if (fitted.is_classifier()) {
-        errors.classes = {accuracy(outputs, rows), mean_cross_entropy(outputs, rows)};
+        errors.classes = label_errors(outputs, rows);
         return errors;
     }
     for (std::size_t column = 0; column < fitted.network.output_count(); ++column) {
         errors.outputs.push_back(column_errors(outputs, rows, column));
+    }
+    for (const std::size_t column : logarithmic_outputs(fitted.network)) {
+        errors.outputs[column].relative = column_relative_errors(outputs, rows, column);
     }
     return errors;
 }

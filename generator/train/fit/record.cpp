@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <netbake/generator/text.hpp>
 
 #include "fit/classifier.hpp"
 #include "model/layer_stack.hpp"
@@ -46,12 +47,20 @@ std::optional<std::string> describe_decay(const fit_result& result) {
 std::string describe_errors(const model_errors& errors) {
     const std::string rows = counted(errors.rows, "row");
     if (const auto& classes = errors.classes) {
-        return fmt::format("accuracy {:.4f}, cross-entropy {:.4g} on {}", classes->accuracy, classes->cross_entropy,
-                           rows);
+        return fmt::format("accuracy {}, cross-entropy {:.4g} on {}", accuracy_text(classes->accuracy),
+                           classes->cross_entropy, rows);
     }
     std::vector<double> rmse(errors.outputs.size());
     std::ranges::transform(errors.outputs, rmse.begin(), &output_errors::rmse);
-    return fmt::format("RMSE {:.4g} on {}", fmt::join(rmse, ", "), rows);
+    std::string text = fmt::format("RMSE {:.4g} on {}", fmt::join(rmse, ", "), rows);
+    for (std::size_t target = 0; target < errors.outputs.size(); ++target) {
+        const auto& relative = errors.outputs[target].relative;
+        if (!relative) continue;
+        const std::string which = errors.outputs.size() > 1 ? fmt::format(" of output {}", target + 1) : "";
+        text += fmt::format("; relative error{}: median {}, largest {}", which, percent_text(relative->median),
+                            percent_text(relative->largest));
+    }
+    return text;
 }
 
 std::string describe_stop(const training_summary& run) {

@@ -143,7 +143,11 @@ void frame::draw_axes(picture& canvas, std::string_view x_title, std::string_vie
         canvas.text({left - 7, at}, each.label, {.anchor = "end", .fill = colours::muted});
     }
     canvas.box(top_left, bottom_right, colours::none, colours::muted);
-    canvas.text({(left + right) / 2, bottom + 31}, x_title, {.letters = title_letters(right - left)});
+    const std::vector<std::string> lines = wrapped(x_title, static_cast<std::size_t>((right - left) / letter_width));
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        if (i > 0) canvas.extend(line_height);
+        canvas.text({(left + right) / 2, bottom + 31 + line_height * as_double(i)}, lines[i], {.letters = any_length});
+    }
     canvas.text({left - widest_label(heights) - 20, (top + bottom) / 2}, y_title,
                 {.turn = -90, .letters = title_letters(bottom - top)});
 }

@@ -26,6 +26,10 @@ struct extent : value_range {
 /// `whole` is linear, with ticks at whole numbers only.
 enum class spacing { linear, whole, logarithmic };
 
+constexpr spacing logarithmic_if(bool is_logarithmic) {
+    return is_logarithmic ? spacing::logarithmic : spacing::linear;
+}
+
 struct tick {
     double value;
     std::string label;

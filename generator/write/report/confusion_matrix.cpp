@@ -15,7 +15,7 @@ namespace {
 
 // What fits on a page and can still be read.
 constexpr std::size_t most_lines = 20;
-constexpr std::size_t label_letters = 28;
+constexpr std::size_t label_letters = 60;
 
 /// The two labels of one row of the table.
 struct outcome {

@@ -68,6 +68,43 @@ struct response_curve {
     std::vector<double> inputs{};
     std::vector<double> outputs{};  ///< row-major
     bool range_is_known = true;     ///< or else it is only -1 to 1
+    bool is_logarithmic = false;    ///< whether the model takes the input's logarithm
+};
+
+/// A target's predictions in some typical rows, as one input goes across its range or through its categories.
+struct input_response {
+    std::string name{};
+    std::vector<std::string> categories{};
+    bool is_logarithmic = false;   ///< whether the model takes the input's logarithm
+    std::vector<double> places{};  ///< the input's values, or the numbers of its first categories
+
+    /// Curves with a value for each place. There is one mean over the rows, or a classifier's one for each label.
+    std::vector<std::vector<double>> means{};
+    std::vector<std::vector<double>> single_rows{};  ///< a few, of a regression
+};
+
+/// How much the error rises when an input is shuffled among the rows. The error is the RMSE, a logarithmic target's
+/// median relative error in percent, or a classifier's percentage of misclassified rows.
+struct input_importance {
+    std::string name;
+    double rise = 0;
+};
+
+struct target_influence {
+    std::size_t target = 0;
+    bool is_logarithmic = false;
+    std::vector<input_importance> importances{};  ///< from the largest down; of a sample, where all would take too long
+    std::vector<input_response> responses{};      ///< to the first few of those inputs
+};
+
+/// What the inputs do to the featured targets.
+struct input_influence {
+    bool has_targets = false;     ///< or else errors are measured from the model's own outputs
+    bool rows_are_drawn = false;  ///< within the inputs' ranges, for want of a table
+    std::size_t input_columns = 0;
+    std::size_t rows_used = 0;     ///< for the importances
+    std::size_t typical_rows = 0;  ///< for the responses
+    std::vector<target_influence> targets{};
 };
 
 /// A report leaves out the parts that it is given nothing for.
@@ -83,10 +120,13 @@ struct report_content {
     /// Names the code that gave the outputs and errors, such as "the int8 code". Empty if the model itself did.
     std::string computed_by{};
 
+    std::vector<std::size_t> logarithmic_outputs{};  ///< the targets that are fitted as logarithms
+
     std::optional<fit_history> fit{};
     std::optional<search_history> search{};
-    std::optional<response_curve> response{};
-    std::optional<fault_tolerance> faults{};  ///< always of the model itself
+    std::optional<response_curve> response{};    ///< of a model with one input value
+    std::optional<input_influence> influence{};  ///< of any other; always of the model itself
+    std::optional<fault_tolerance> faults{};     ///< always of the model itself
 };
 
 }  // namespace netbake::generator

@@ -1,7 +1,5 @@
 #include "report/markup.hpp"
 
-#include <limits>
-
 #include <utf8proc.h>
 
 #include "support/text.hpp"
@@ -28,6 +26,28 @@ character take_character(std::string_view& text) {
     return {bytes, utf8proc_charwidth(code) == 2 ? 2U : 1U};
 }
 
+/// In letters of mean width. Capitals, m and w are wide enough that a line of them would overflow.
+double width_of(character each) {
+    const char first = each.bytes.front();
+    if (std::string_view("MWmw@%").find(first) != std::string_view::npos) return 1.6;
+    return first >= 'A' && first <= 'Z' ? 1.3 : static_cast<double>(each.letters);
+}
+
+/// The bytes of the text's first line. It has at least one character, and keeps the space that ends it.
+std::size_t first_line_length(std::string_view text, std::size_t letters) {
+    std::size_t last_break = 0;
+    double used = 0;
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::size_t start = text.size() - rest.size();
+        const character next = take_character(rest);
+        used += width_of(next);
+        const bool overflows = used > static_cast<double>(letters) && start > 0 && next.bytes != " ";
+        if (overflows) return last_break > 0 ? last_break : start;
+        if (next.bytes == " " || next.bytes == "_") last_break = start + 1;
+    }
+    return text.size();
+}
+
 }  // namespace
 
 std::string shortened(std::string_view text, std::size_t letters) {
@@ -44,8 +64,22 @@ std::string shortened(std::string_view text, std::size_t letters) {
     return kept;
 }
 
+std::vector<std::string> wrapped(std::string_view text, std::size_t letters) {
+    constexpr std::size_t most_lines = 12;
+    const std::string valid = shortened(text, any_length);
+    std::string_view rest = valid;
+    std::vector<std::string> lines;
+    while (!rest.empty() && lines.size() < most_lines) {
+        const std::size_t length = first_line_length(rest, letters);
+        lines.emplace_back(trimmed(rest.substr(0, length)));
+        rest.remove_prefix(length);
+    }
+    if (!rest.empty()) lines.back() += "…";
+    return lines;
+}
+
 std::string escaped(std::string_view text) {
-    const std::string valid = shortened(text, std::numeric_limits<std::size_t>::max());
+    const std::string valid = shortened(text, any_length);
     std::string safe;
     for (const char c : valid) {
         switch (c) {
@@ -60,9 +94,9 @@ std::string escaped(std::string_view text) {
 }
 
 double text_width(std::string_view text) {
-    std::size_t letters = 0;
-    while (!text.empty()) letters += take_character(text).letters;
-    return letter_width * static_cast<double>(letters);
+    double letters = 0;
+    while (!text.empty()) letters += width_of(take_character(text));
+    return letter_width * letters;
 }
 
 }  // namespace netbake::generator

@@ -22,7 +22,7 @@ namespace {
 // What fits on a page and can still be read.
 constexpr std::size_t most_neurons = 16;
 constexpr std::size_t most_columns = 10;
-constexpr std::size_t name_letters = 28;
+constexpr std::size_t name_letters = 80;
 
 constexpr double top = 56;
 constexpr double neuron_pitch = 24;

@@ -11,7 +11,6 @@
 namespace netbake::generator {
 namespace {
 
-constexpr double line_height = 16;
 constexpr double side_margin = 12;
 
 bool is_finite(point at) { return std::isfinite(at.x) && std::isfinite(at.y); }
@@ -93,9 +92,8 @@ void picture::dots(std::span<const point> centres, colour fill) {
 }
 
 void picture::key(std::string_view name, mark kind, colour shade) {
-    constexpr std::size_t most_letters = 40;
     constexpr double symbol_width = 20;
-    const double width = symbol_width + 2 + text_width(shortened(name, most_letters));
+    const double width = symbol_width + 2 + text_width(name);
     const bool needs_new_line = key_end_ == 0 || key_end_ + width > size_.x;
     if (needs_new_line) {
         key_end_ = side_margin;
@@ -103,7 +101,11 @@ void picture::key(std::string_view name, mark kind, colour shade) {
     }
     const point left{key_end_, size_.y - line_height / 2};
     draw_key_symbol(left, kind, shade);
-    text({left.x + symbol_width, left.y}, name, {.anchor = "start", .letters = most_letters});
+    const std::vector<std::string> lines = wrapped(name, letters_across(1.1));
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        if (i > 0) extend(line_height);
+        text({left.x + symbol_width, size_.y - line_height / 2}, lines[i], {.anchor = "start", .letters = any_length});
+    }
     key_end_ += width + 10;
 }
 
@@ -122,13 +124,9 @@ void picture::draw_key_symbol(point left, mark kind, colour shade) {
 
 void picture::note(std::string_view words) {
     const std::size_t letters = letters_across(0.9);  // sentences have many narrow letters and spaces
-    while (!words.empty()) {
-        std::size_t line_end = words.size();
-        if (line_end > letters) line_end = std::min(words.rfind(' ', letters), words.size());
-        size_.y += line_height;
-        const point start{side_margin, size_.y - line_height / 2 + 2};
-        text(start, words.substr(0, line_end), {.anchor = "start", .fill = colours::muted, .letters = letters});
-        words.remove_prefix(std::min(line_end + 1, words.size()));
+    for (const std::string& line : wrapped(words, letters)) {
+        const point start{side_margin, extend(line_height) + line_height / 2 + 2};
+        text(start, line, {.anchor = "start", .fill = colours::muted, .letters = any_length});
     }
 }
 
@@ -138,10 +136,20 @@ std::size_t picture::letters_across(double relative_letter_width) const {
 
 std::string picture::svg() const {
     constexpr double bottom_margin = 8;
-    const std::size_t title_letters = letters_across(1.1);  // the title is larger, and bold
+    constexpr double title_baseline = 20;
+    const std::vector<std::string> lines = wrapped(title_, letters_across(1.22));  // the title is larger, and bold
+    std::string heading;
+    double shift = 0;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        shift = line_height * as_double(i);
+        heading +=
+            fmt::format(R"(<text x="{}" y="{}">{}</text>)", side_margin, title_baseline + shift, escaped(lines[i]));
+    }
     return fill_template("picture.svg.in", {{"width", fmt::format("{:.0f}", size_.x)},
-                                            {"height", fmt::format("{:.0f}", size_.y + bottom_margin)},
-                                            {"title", escaped(shortened(title_, title_letters))},
+                                            {"height", fmt::format("{:.0f}", size_.y + shift + bottom_margin)},
+                                            {"title", escaped(shortened(title_, most_name_letters))},
+                                            {"heading", heading},
+                                            {"shift", fmt::format("{:.0f}", shift)},
                                             {"body", body_}});
 }
 

@@ -25,6 +25,9 @@ inline constexpr point picture_size{400, 310};
 inline constexpr point wide_picture_size{816, 310};
 inline constexpr double page_width = 1232;
 
+/// From one line of text to the next.
+inline constexpr double line_height = 16;
+
 /// As SVG spells it: "#rrggbb" or "none".
 using colour = std::string_view;
 
@@ -90,11 +93,14 @@ public:
     void circle(point centre, double radius, colour fill, colour outline = colours::none);
     void dots(std::span<const point> centres, colour fill);
 
+    /// Makes the drawing taller, and returns where the new room begins.
+    double extend(double height) { return std::exchange(size_.y, size_.y + height); }
+
     /// The key and then the notes go below the drawing, where they cannot hide anything, and make it taller.
     void key(std::string_view name, mark kind, colour shade);
     void note(std::string_view words);
 
-    /// Valid both as a file and inside a page.
+    /// Valid both as a file and inside a page. A long title takes more lines, and moves the rest down.
     std::string svg() const;
 
 private:

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "report/markup.hpp"
-
 namespace netbake::generator {
 namespace {
 
@@ -97,8 +95,7 @@ colour colour_of_split(std::string_view name) {
 }
 
 std::string title_for_target(std::string_view subject, const model_summary& summary, std::size_t target) {
-    constexpr std::size_t most_letters = 24;
-    return fmt::format("{}: {}", subject, shortened(summary.target_name(target), most_letters));
+    return fmt::format("{}: {}", subject, summary.target_name(target));
 }
 
 }  // namespace netbake::generator

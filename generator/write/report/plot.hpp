@@ -45,7 +45,7 @@ picture draw(const plot& chart);
 /// Each split has one colour throughout a report.
 colour colour_of_split(std::string_view name);
 
-/// "Residuals: pressure", with a long name cut to fit.
+/// "Residuals: pressure"
 std::string title_for_target(std::string_view subject, const model_summary& summary, std::size_t target);
 
 }  // namespace netbake::generator

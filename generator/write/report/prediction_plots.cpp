@@ -20,20 +20,41 @@ struct prediction {
     double first_input;
     double actual;
     double predicted;
-
-    double residual() const { return actual - predicted; }
+    double residual;
 };
 
-prediction prediction_at(const evaluated_rows& split, std::size_t row, std::size_t target) {
+struct plotted_target {
+    plotted_target(const report_content& content, std::size_t target)
+        : index(target), is_logarithmic(std::ranges::count(content.logarithmic_outputs, target) > 0) {}
+
+    /// Of the target's values.
+    spacing scale() const { return logarithmic_if(is_logarithmic); }
+
+    /// Over decades, absolute residuals would show only the largest rows.
+    double residual(double actual, double predicted) const {
+        return is_logarithmic ? 100 * (actual - predicted) / actual : actual - predicted;
+    }
+
+    std::string residual_name() const {
+        return is_logarithmic ? "actual − predicted, % of actual" : "actual − predicted";
+    }
+
+    std::size_t index;
+    bool is_logarithmic;
+};
+
+prediction prediction_at(const evaluated_rows& split, std::size_t row, plotted_target target) {
     const std::size_t input_count = split.inputs.size() / split.count;
     const std::size_t output_count = split.outputs.size() / split.count;
-    const std::size_t place = row * output_count + target;
-    return {split.inputs[row * input_count], split.targets[place], split.outputs[place]};
+    const std::size_t place = row * output_count + target.index;
+    const double actual = split.targets[place];
+    const double predicted = split.outputs[place];
+    return {split.inputs[row * input_count], actual, predicted, target.residual(actual, predicted)};
 }
 
-std::vector<double> residuals_of(const evaluated_rows& split, std::size_t target) {
+std::vector<double> residuals_of(const evaluated_rows& split, plotted_target target) {
     std::vector<double> residuals(split.count);
-    for (std::size_t row = 0; row < split.count; ++row) residuals[row] = prediction_at(split, row, target).residual();
+    for (std::size_t row = 0; row < split.count; ++row) residuals[row] = prediction_at(split, row, target).residual;
     return residuals;
 }
 
@@ -44,7 +65,7 @@ std::size_t total_rows(std::span<const evaluated_rows> splits) {
 }
 
 /// A sample of the rows, and those that a reviewer would miss most: the two with the extreme residuals.
-std::vector<std::size_t> rows_to_show(const evaluated_rows& split, std::size_t target, std::size_t most) {
+std::vector<std::size_t> rows_to_show(const evaluated_rows& split, plotted_target target, std::size_t most) {
     std::vector<std::size_t> rows = stratified_sample(split.count, most);
     const std::vector<double> residuals = residuals_of(split, target);
     for (const auto extreme : {std::ranges::min_element(residuals), std::ranges::max_element(residuals)}) {
@@ -55,7 +76,7 @@ std::vector<std::size_t> rows_to_show(const evaluated_rows& split, std::size_t t
 }
 
 /// Adds a dot for each row that is shown. The splits share the dots in proportion to their rows.
-void scatter_rows(plot& chart, std::span<const evaluated_rows> splits, std::size_t target,
+void scatter_rows(plot& chart, std::span<const evaluated_rows> splits, plotted_target target,
                   point (*place_of)(const prediction&)) {
     const std::size_t total = total_rows(splits);
     std::size_t shown = 0;
@@ -128,8 +149,12 @@ void add_label_curves(plot& chart, const response_curve& response, const std::ve
 }  // namespace
 
 picture plot_agreement(const report_content& content, std::size_t target) {
-    plot chart{title_for_target("Predicted against actual", content.summary, target), {"actual"}, {"predicted"}};
-    scatter_rows(chart, content.splits, target, [](const prediction& row) { return point{row.actual, row.predicted}; });
+    const plotted_target plotted(content, target);
+    plot chart{title_for_target("Predicted against actual", content.summary, target),
+               {"actual", plotted.scale()},
+               {"predicted", plotted.scale()}};
+    scatter_rows(chart, content.splits, plotted,
+                 [](const prediction& row) { return point{row.actual, row.predicted}; });
 
     extent both;
     for (const series& dots : chart.contents) {
@@ -145,27 +170,31 @@ picture plot_agreement(const report_content& content, std::size_t target) {
 }
 
 picture plot_residuals(const report_content& content, std::size_t target) {
-    plot chart{title_for_target("Residuals", content.summary, target), {"predicted"}, {"actual − predicted"}};
-    scatter_rows(chart, content.splits, target,
-                 [](const prediction& row) { return point{row.predicted, row.residual()}; });
+    const plotted_target plotted(content, target);
+    plot chart{title_for_target("Residuals", content.summary, target),
+               {"predicted", plotted.scale()},
+               {plotted.residual_name()}};
+    scatter_rows(chart, content.splits, plotted,
+                 [](const prediction& row) { return point{row.predicted, row.residual}; });
     chart.contents.push_back({"", mark::horizontal_rule, colours::ink, {{0, 0}}});
     return draw(chart);
 }
 
 picture plot_residual_histogram(const report_content& content, std::size_t target) {
+    const plotted_target plotted(content, target);
     extent range;
     range.add(0);
     for (const evaluated_rows& split : content.splits) {
-        for (const double residual : residuals_of(split, target)) range.add(residual);
+        for (const double residual : residuals_of(split, plotted)) range.add(residual);
     }
 
     plot chart{.title = title_for_target("Residuals of every row", content.summary, target),
-               .x = {"actual − predicted"},
+               .x = {plotted.residual_name()},
                .y = {"rows", spacing::whole}};
     // The bars look stacked, because each split's hold the earlier splits' rows as well, and stand behind theirs.
     histogram counts(range, total_rows(content.splits));
     for (const evaluated_rows& split : content.splits) {
-        for (const double residual : residuals_of(split, target)) counts.add(residual);
+        for (const double residual : residuals_of(split, plotted)) counts.add(residual);
         const series bars{split.name, mark::bars, colour_of_split(split.name), counts.bars(), 0.9 * counts.width()};
         chart.contents.insert(chart.contents.begin(), bars);
     }
@@ -174,16 +203,18 @@ picture plot_residual_histogram(const report_content& content, std::size_t targe
 }
 
 picture plot_response(const report_content& content, std::size_t target) {
+    const plotted_target plotted(content, target);
     const model_summary& summary = content.summary;
     const response_curve& response = *content.response;
-    plot chart{.title = title_for_target("Fitted curve", summary, target),
-               .x = {summary.inputs.empty() ? "input" : summary.inputs.front().name},
-               .y = {summary.is_classifier() ? "probability" : summary.target_name(target)},
-               .size = {page_width, 360}};
+    plot chart{
+        .title = title_for_target("Fitted curve", summary, target),
+        .x = {summary.inputs.empty() ? "input" : summary.inputs.front().name, logarithmic_if(response.is_logarithmic)},
+        .y = {summary.is_classifier() ? "probability" : "predicted", plotted.scale()},
+        .size = {page_width, 360}};
     if (summary.is_classifier()) {
         add_label_curves(chart, response, summary.outputs.front().categories);
     } else {
-        scatter_rows(chart, content.splits, target,
+        scatter_rows(chart, content.splits, plotted,
                      [](const prediction& row) { return point{row.first_input, row.actual}; });
         chart.contents.push_back(curve_of_output(response, target, "network", colours::ink));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 /// Plots of a model's outputs against a table's targets. A residual is the actual value less the predicted one.
+/// A target that is fitted as a logarithm gets logarithmic axes, and residuals in percent of the actual value.
 /// The scatter plots draw a sample of a long table, and say so.
 
 #include <cstddef>

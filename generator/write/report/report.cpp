@@ -13,6 +13,7 @@
 
 #include "report/confusion_matrix.hpp"
 #include "report/fault_plots.hpp"
+#include "report/influence_plots.hpp"
 #include "report/markup.hpp"
 #include "report/network_diagram.hpp"
 #include "report/prediction_plots.hpp"
@@ -30,14 +31,12 @@ constexpr std::size_t most_table_rows = 1100;
 constexpr std::size_t most_facts = 40;
 constexpr std::size_t most_error_tables = 24;
 constexpr std::size_t name_letters = 40;
-constexpr std::size_t cell_letters = 80;
-constexpr std::size_t title_letters = 120;
 constexpr std::size_t paragraph_letters = 600;
 
 std::string html_text(std::string_view text, std::size_t letters) { return escaped(shortened(text, letters)); }
 
 std::string html_page(std::string_view title, std::string body) {
-    return fill_template("page.html.in", {{"title", html_text(title, title_letters)}, {"body", std::move(body)}});
+    return fill_template("page.html.in", {{"title", html_text(title, most_name_letters)}, {"body", std::move(body)}});
 }
 
 std::string html_paragraph(std::string_view text) {
@@ -48,7 +47,7 @@ std::string html_paragraph(std::string_view text) {
 std::string html_row(const std::vector<std::string>& cells, std::string_view tag) {
     std::string html = "<tr>";
     for (const std::string& cell : cells) {
-        const std::string text = cell == "R^2" ? "R²" : html_text(cell, cell_letters);
+        const std::string text = cell == "R^2" ? "R²" : html_text(cell, most_name_letters);
         html += fmt::format("<{0}>{1}</{0}>", tag, text);
     }
     return html + "</tr>\n";
@@ -74,13 +73,12 @@ std::string html_facts(const fact_list& facts) {
 /// "pressure, flow", or "12 outputs" where they are many or have no names.
 std::string describe_targets(const model_summary& summary) {
     constexpr std::size_t most_named = 3;
-    constexpr std::size_t most_letters = 30;
     const std::size_t count = summary.target_count();
     if (summary.outputs.empty() || count > most_named) return counted(count, "output");
     std::string names;
     for (std::size_t target = 0; target < count; ++target) {
         if (target > 0) names += ", ";
-        names += shortened(summary.target_name(target), most_letters);
+        names += summary.target_name(target);
     }
     return names;
 }
@@ -104,6 +102,12 @@ target_choice choose_targets(const report_content& content) {
     return {featured_targets(content.summary, judged), html_paragraph(describe_featured(content.summary, judged))};
 }
 
+/// For figures that are the model's own, on a page whose errors are those of less exact code.
+std::string note_on_exact_model(const report_content& content) {
+    if (content.computed_by.empty()) return {};
+    return html_paragraph(fmt::format("They are measured on the model itself, not on {}.", content.computed_by));
+}
+
 std::string summary_section(const report_content& content) {
     std::string notes;
     if (content.splits.empty()) notes = fill_template("report_no_data.html.in", {{"data_option", option_text("data")}});
@@ -125,8 +129,20 @@ std::string errors_section(const report_content& content, target_choice shown) {
         shown.note += html_paragraph(fmt::format("The errors and predictions are those of {}.", content.computed_by));
     }
 
+    if (!content.errors.back().baselines.empty()) {
+        shown.note += html_paragraph(fmt::format(
+            "The baselines are simple models that the network should beat. Each is fitted to the training rows, and "
+            "measured on the {} rows.",
+            content.errors.back().name));
+    }
+    for (const std::size_t target : shown.targets) {
+        const std::string warning = baseline_warning(summary, content.errors, target);
+        if (!warning.empty()) shown.note += fmt::format("<p><strong>{}</strong></p>\n", escaped(warning));
+    }
+
     std::string tables;
     for (const std::size_t target : shown.targets) tables += html_table(error_table(summary, content.errors, target));
+    if (summary.is_classifier()) tables += html_table(recall_table(summary, content.errors, most_table_rows - 1));
     const std::string_view section = summary.is_classifier() ? "report_accuracy.html.in" : "report_errors.html.in";
     return fill_template(section, {{"note", shown.note}, {"tables", tables}});
 }
@@ -161,6 +177,34 @@ std::string predictions_section(const report_content& content, const target_choi
     return fill_template("report_predictions.html.in", {{"note", featured.note}, {"pictures", pictures}});
 }
 
+std::string describe_rows(const report_content& content, const input_influence& influence) {
+    const std::string rows = counted(influence.rows_used, "row");
+    if (influence.rows_are_drawn) return rows + " that are drawn evenly within the inputs' ranges";
+    if (content.splits.empty()) return rows + " of the table, which has no targets";
+    return fmt::format("{} ({})", rows, content.splits.back().name);
+}
+
+std::string inputs_section(const report_content& content, const target_choice& featured) {
+    if (!content.influence) return {};
+    const input_influence& influence = *content.influence;
+    std::string pictures;
+    for (const target_influence& shown : influence.targets) {
+        pictures += "<div class=\"row\">\n" + plot_importances(content.summary, influence, shown).svg();
+        for (const picture& response : plot_input_responses(content.summary, shown)) pictures += response.svg();
+        pictures += "</div>\n";
+    }
+    std::string note = featured.note + note_on_exact_model(content);
+    const std::size_t responses = influence.targets.front().responses.size();
+    if (responses < influence.input_columns) {
+        note += html_paragraph(
+            fmt::format("Of {} inputs, the {} that matter most get a response.", influence.input_columns, responses));
+    }
+    return fill_template("report_inputs.html.in", {{"rows", escaped(describe_rows(content, influence))},
+                                                   {"typical", counted(influence.typical_rows, "typical row")},
+                                                   {"note", note},
+                                                   {"pictures", pictures}});
+}
+
 std::string network_section(const model& source, const model_summary& summary) {
     return fill_template("report_network.html.in",
                          {{"diagram", draw_network(source).svg()}, {"layers", html_table(layer_table(summary))}});
@@ -175,14 +219,10 @@ std::string faults_section(const report_content& content, const target_choice& f
         if (!faults.knockouts.empty()) pictures += plot_knockouts(summary, faults, target).svg();
         pictures += plot_noise(summary, faults, target).svg();
     }
-    std::string note = featured.note;
-    if (!content.computed_by.empty()) {
-        note += html_paragraph(fmt::format("They are measured on the model itself, not on {}.", content.computed_by));
-    }
     return fill_template("report_faults.html.in",
                          {{"split", escaped(content.splits.back().name)},
                           {"measure", escaped(describe_faults(summary, faults))},
-                          {"note", note},
+                          {"note", featured.note + note_on_exact_model(content)},
                           {"pictures", pictures},
                           {"table", html_table(fault_table(summary, faults, featured.targets))}});
 }
@@ -195,6 +235,7 @@ std::string report_page(const model& source, const report_content& content) {
     body += errors_section(content, featured);
     body += training_section(content);
     body += predictions_section(content, featured);
+    body += inputs_section(content, featured);
     body += network_section(source, content.summary);
     body += faults_section(content, featured);
     return html_page(title_of(content), std::move(body));

@@ -16,7 +16,9 @@
 namespace netbake::generator::api {
 
 // The plain values that the API shares with the rest of the generator.
+using generator::baseline;
 using generator::class_errors;
+using generator::class_recall;
 using generator::code_size;
 using generator::column_summary;
 using generator::error;
@@ -28,6 +30,7 @@ using generator::model_errors;
 using generator::model_summary;
 using generator::output_errors;
 using generator::point;
+using generator::relative_errors;
 using generator::split_errors;
 
 /// A network in the user's own units, which comes from `load` or `train`. It never changes, so copies are cheap and
