@@ -1,9 +1,12 @@
 #include "table/dataset.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <utility>
+#include <variant>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -98,9 +101,22 @@ void note_possible_classes(dataset& data) {
                                      option_text("task", "classify")));
 }
 
+/// A model does not keep its targets' ranges, but its last scaling maps -1 and 1 to their ends, or to near them.
+std::vector<value_range> ranges_kept_by(const model& known) {
+    std::vector<value_range> ranges = known.input_ranges;
+    const auto* const scaling = std::get_if<affine_op>(&known.network.nodes.back().op);
+    if (ranges.empty() || scaling == nullptr) return ranges;
+    for (std::size_t k = 0; k < scaling->gain.size(); ++k) {
+        const double middle = scaling->shift[k] - scaling->offset[k] * scaling->gain[k];
+        const double reach = std::abs(scaling->gain[k]);
+        ranges.push_back({middle - reach, middle + reach});
+    }
+    return ranges;
+}
+
 /// The range of each of a model's input values and then of each target value, as far as they are known.
 std::vector<value_range> trained_ranges(const model& known, const dataset* training) {
-    if (training == nullptr) return known.input_ranges;
+    if (training == nullptr) return ranges_kept_by(known);
     std::vector<value_range> ranges = column_ranges(training->inputs, one_hot_width(training->input_columns));
     const std::vector<value_range> of_targets =
         column_ranges(training->targets, one_hot_width(training->target_columns));

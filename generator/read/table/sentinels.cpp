@@ -114,7 +114,7 @@ std::vector<suspect_value> column_survey::suspects(const std::optional<value_ran
 
     const other_values own = readings.empty() ? other_values{*trained_range, true} : describe(readings, rows);
     const other_values all = own.with(trained_range);
-    for (const auto [code, count] : codes_) {
+    for (const auto& [code, count] : codes_) {
         if (all.show_sentinel(code)) {
             found.push_back({code, count, all.range, true});
         } else if (all.are_beyond(code, apart_for_a_code) || (code < 0 && all.range.low >= 0) ||

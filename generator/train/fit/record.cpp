@@ -68,10 +68,11 @@ std::string describe_stop(const training_summary& run) {
 }
 
 void record_setup(named_texts& record, const trainer_settings& settings, std::uint64_t seed, const model& trained) {
-    // `performance` chooses between squared errors, so it says nothing of a classifier.
+    // `performance` says nothing of a classifier.
     const bool on_cross_entropy = ends_in_softmax(dense_shapes(trained.network));
     record.emplace_back("settings", describe_settings(settings, on_cross_entropy ? "performance" : ""));
-    record.emplace_back("minimised", on_cross_entropy ? "cross-entropy" : "squared error");
+    const char* const loss = performance_of(settings.trainer) == performance::huber ? "Huber loss" : "squared error";
+    record.emplace_back("minimised", on_cross_entropy ? "cross-entropy" : loss);
     record.emplace_back("seed", fmt::to_string(seed));
 }
 
