@@ -102,7 +102,7 @@ struct decay_trial {
     std::vector<double> validation_losses{};
 
     training_summary& run() { return *results.runs[results.chosen]; }
-    double training_error() const { return results.runs[results.chosen]->error; }
+    const training_summary& run() const { return *results.runs[results.chosen]; }
 };
 
 decay_trial assess(const training_problem& problem, restart_results results) {
@@ -123,13 +123,16 @@ verdict judge(const training_problem& problem, const decay_trial& stronger, cons
 
     if (problem.validation.count == 0) {
         // Fitting noise gains about one unit of log-likelihood for each parameter (Akaike 1974).
-        const double gain = (stronger.training_error() - weaker.training_error()) * static_cast<double>(rows);
+        const double gain = (stronger.run().error - weaker.run().error) * static_cast<double>(rows);
         const bool fits_more_than_noise = trusts_training_rows && gain > static_cast<double>(parameters);
         return finds_class || fits_more_than_noise ? verdict::better : verdict::unclear;
     }
 
     const double gain = significance_of_gain(stronger.validation_losses, weaker.validation_losses);
-    if (gain > (finds_class ? loss_that_outweighs_class : clear_gain)) return verdict::better;
+    // A network with weights to spare may gain just by growing surer of itself. Cross-entropy charges more for that.
+    const bool is_overconfident = !trusts_training_rows && score_of(weaker.run()) > score_of(stronger.run());
+    const double needed_gain = finds_class ? loss_that_outweighs_class : clear_gain;
+    if (gain > needed_gain && !is_overconfident) return verdict::better;
     return gain < clear_loss ? verdict::worse : verdict::unclear;
 }
 
