@@ -13,8 +13,8 @@ namespace {
 /// Beyond this, each neuron more adds less than it costs.
 constexpr std::size_t most_neurons_for_classes = 64;
 
-/// Each decay is this share of the one before. After four steps it is too weak to hold any weight back.
-constexpr double decay_step = 0.1;
+/// Each decay is this many times weaker than the one before. After four steps it is too weak to hold any weight back.
+constexpr double decay_step = 10;
 constexpr std::size_t most_decay_steps = 4;
 
 /// A strong decay may shrink neurons to nothing, and they never recover. So each step also has some new runs: one for
@@ -153,9 +153,8 @@ void widen_rare_classes(const training_problem& problem, std::span<double> param
 /// Goes on with the chosen run under the next weaker decay, beside some new runs.
 restart_results weaken_decay(restart_results results, training_problem problem, training_plan plan,
                              const training_control& control) {
-    const double decay_share = results.decay_share * decay_step;
-    scale_decay(plan.settings, decay_share);
-    plan.settings.rules.epochs = plan.settings.rules.epochs.value_or(0) * epoch_allowance;
+    const double decay_share = results.decay_share / decay_step;
+    plan.settings = settings_at_decay(plan.settings, decay_share);
     const training_control later_control = control_of_continued_run(control, results, plan.restarts);
     plan.restarts = 1 + (plan.restarts - 1) / restarts_per_new_run;
     plan.seed += results.runs.size();  // so that the new runs start elsewhere in each step
@@ -179,6 +178,12 @@ std::size_t neurons_for_classes(const dataset& data) {
 void scale_decay(trainer_settings& settings, double factor) {
     std::get<trainlm>(settings.trainer).weight_decay *= factor;
     if (settings.rules.min_grad) *settings.rules.min_grad *= factor;
+}
+
+trainer_settings settings_at_decay(trainer_settings settings, double decay_share) {
+    scale_decay(settings, decay_share);
+    if (decay_share < 1 && settings.rules.epochs) *settings.rules.epochs *= epoch_allowance;
+    return settings;
 }
 
 restart_results run_choosing_decay(const training_problem& problem, const training_plan& plan,

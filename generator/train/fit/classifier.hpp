@@ -24,4 +24,7 @@ restart_results run_choosing_decay(const training_problem& problem, const traini
 /// Scales the weight decay of `trainlm`, and with it the gradient at which training ends.
 void scale_decay(trainer_settings& settings, double factor);
 
+/// The settings with which `run_choosing_decay` tries this share of the first weight decay.
+trainer_settings settings_at_decay(trainer_settings settings, double decay_share);
+
 }  // namespace netbake::generator

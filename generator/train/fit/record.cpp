@@ -31,7 +31,9 @@ constexpr auto stop_wording = std::to_array<named<stop_reason>>({
 /// The settings with which the chosen run ended.
 trainer_settings last_settings(const fit_result& result) {
     trainer_settings settings = result.phases.back().plan.settings;
-    if (result.plan.chooses_decay) scale_decay(settings, result.restarts.decay_share);
+    if (!result.plan.chooses_decay) return settings;
+    if (result.phases.size() == 1) return settings_at_decay(settings, result.restarts.decay_share);
+    scale_decay(settings, result.restarts.decay_share);
     return settings;
 }
 
