@@ -24,9 +24,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// That of `fitnet` in MATLAB's toolbox.
-constexpr std::size_t default_hidden_size = 10;
-
 // Far above any real use, so that a slip of the keyboard gets a message and does not exhaust the machine.
 constexpr std::size_t most_neurons = 1'000'000;
 constexpr std::size_t most_restarts = 1'000'000;

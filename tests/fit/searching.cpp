@@ -9,6 +9,7 @@
 #include "fit/tables.hpp"
 #include "model/layer_stack.hpp"
 #include "model_file/json_writer.hpp"
+#include "search/converge.hpp"
 #include "search/folds.hpp"
 #include "search/search.hpp"
 #include "support/failure.hpp"
@@ -26,6 +27,26 @@ constexpr double little_work = 2e9;  // a twentieth of a second
 search_result search(const dataset& data, const fit_options& fitting = {}, std::optional<double> goal = {}) {
     return search_model(data, fitting, {.goal = goal, .work = little_work});
 }
+
+/// A smooth curve with no noise.
+dataset simulated(std::size_t rows) {
+    dataset data{{{"x"}}, {{"y"}}, rows, {}, {}, {}};
+    for (std::size_t row = 0; row < rows; ++row) {
+        const double x = 2 * std::fmod(0.6180339887 * static_cast<double>(row), 1.0) - 1;
+        data.inputs.push_back(x);
+        data.targets.push_back(std::sin(3 * x) * std::exp(-x * x));
+    }
+    return data;
+}
+
+/// The same with noise of RMS 0.07.
+dataset noisy(std::size_t rows) {
+    dataset data = simulated(rows);
+    for (std::size_t row = 0; row < rows; ++row) data.targets[row] += 0.1 * std::sin(static_cast<double>(row * row));
+    return data;
+}
+
+std::vector<double> parameters_of(const model& trained) { return to_layer_stack(trained.network).parameters; }
 
 }  // namespace
 
@@ -77,6 +98,55 @@ TEST_CASE("a search fits the table, whatever the threads and the test rows") {
     CHECK(to_layer_stack(again.trained.network).parameters == to_layer_stack(result.trained.network).parameters);
 }
 
+TEST_CASE("rows without noise get one converged network, whatever the threads") {
+    const search_result result = search(simulated(100), {.training = {.threads = 1}});
+    CHECK(result.outcome == search_outcome::converged);
+    CHECK(result.chosen.members == 1);
+    CHECK(result.errors.back().errors.outputs[0].rmse < 1e-4);
+    CHECK(format_json_model(result.trained).find("next to no noise") != std::string::npos);
+
+    const search_result again = search(simulated(100), {.training = {.threads = 3}});
+    CHECK(parameters_of(again.trained) == parameters_of(result.trained));
+}
+
+TEST_CASE("noisy rows get no long run") {
+    const search_result result = search(noisy(100), {.training = {.threads = 1}});
+    CHECK(result.outcome == search_outcome::merged);
+    CHECK(format_json_model(result.trained).find("noticed") == std::string::npos);
+    CHECK(parameters_of(search(noisy(100), {.training = {.threads = 3}}).trained) == parameters_of(result.trained));
+}
+
+TEST_CASE("converging keeps to its limits on work and cost, and to the activation that it is given") {
+    const dataset data = simulated(100);
+    const layer_shape ends{.inputs = 1, .neurons = 1};
+    convergence_task task{.ends = ends,
+                          .training = part_of(all_rows(data), ends, 0, 80),
+                          .held_out = part_of(all_rows(data), ends, 80, 20),
+                          .work = little_work / 4,
+                          .cost_limit = 15,
+                          .function = activation::gelu};
+    search_budget budget(little_work, 1, {}, {});
+    const std::vector<converging_network> networks = converge(task, budget);
+    REQUIRE(networks.size() > 1);
+    CHECK(networks.front().tried.error() < 1e-5);
+    CHECK(little_work - budget.left() < 1.1 * task.work);
+    for (const converging_network& each : networks) {
+        CHECK(each.tried.cost() <= task.cost_limit);
+        CHECK(each.tried.design.function == activation::gelu);
+    }
+
+    task.cost_limit = 1;
+    CHECK(converge(task, budget).empty());
+}
+
+TEST_CASE("a search that does clearly worse than the default network gives that network") {
+    const dataset data = simulated(100);
+    const search_result starved = search_model(data, {}, {.work = 1e5});
+    CHECK(starved.outcome == search_outcome::plain);
+    const model blank = untrained_model(data, std::vector{default_hidden_size}, activation::tansig);
+    CHECK(parameters_of(starved.trained) == parameters_of(fit_model(blank, data, {}).trained));
+}
+
 TEST_CASE("a goal gives the cheapest candidate that meets it") {
     const search_result loose = search(wave(60), {}, 0.01);
     CHECK(!loose.misses_goal());
@@ -118,9 +188,14 @@ TEST_CASE("an interrupted search keeps its best so far") {
     std::atomic<bool> is_interrupted = false;
     const search_control control{.is_interrupted = [&] { return is_interrupted.load(); },
                                  .on_progress = [&](const search_progress& now) { is_interrupted = now.tried >= 2; }};
-    const search_result result = search_model(wave(60), {}, {.control = control});
+    const search_result result = search_model(noisy(60), {}, {.control = control});
     CHECK(result.candidates.size() == 2);
-    CHECK(result.errors.back().errors.outputs[0].rmse < 50);
+    CHECK(result.errors.back().errors.outputs[0].rmse < 0.15);
+
+    // This table has so little noise that the interruption comes once networks have converged.
+    is_interrupted = false;
+    const search_result converging = search_model(wave(60), {}, {.control = control});
+    CHECK(converging.errors.back().errors.outputs[0].rmse < 50);
 }
 
 TEST_CASE("a search needs a row for each fold") {

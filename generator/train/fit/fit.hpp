@@ -22,6 +22,9 @@ namespace netbake::generator {
 /// Keeps every model that `train` saves within the model file's size limit.
 inline constexpr std::size_t parameter_limit = 10'000'000;
 
+/// The neurons in the one hidden layer of a network whose layers are not given, as for MATLAB's `fitnet`.
+inline constexpr std::size_t default_hidden_size = 10;
+
 /// Puts hidden layers of these sizes before `ends`, which is a network with none.
 std::vector<layer_shape> with_hidden_layers(layer_shape ends, std::span<const std::size_t> hidden, activation function);
 

@@ -1,6 +1,7 @@
 // How much a search may still do. Work is counted in multiply-adds of training, or in what takes as long as they do.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -10,6 +11,14 @@ namespace netbake::generator {
 
 /// Roughly what one core does in a second.
 inline constexpr double work_per_second = 4e10;
+
+/// With fewer epochs than this, a trained network could not adapt to new rows.
+inline constexpr double fewest_finishing_epochs = 12;
+
+/// The value rounded down, and kept within the limits.
+inline std::size_t count_within(double value, std::size_t least, std::size_t most) {
+    return static_cast<std::size_t>(std::clamp(value, static_cast<double>(least), static_cast<double>(most)));
+}
 
 /// A fixed amount of work, which gives the same search on any number of threads; or else the time to a deadline, at
 /// the pace so far.

@@ -17,11 +17,6 @@
 namespace netbake::generator {
 namespace {
 
-/// The value rounded down, and kept within the limits.
-std::size_t count_within(double value, std::size_t least, std::size_t most) {
-    return static_cast<std::size_t>(std::clamp(value, static_cast<double>(least), static_cast<double>(most)));
-}
-
 /// The mean over the rows of ln(sum(e^logits)) less the right label's logit.
 double cross_entropy_of_logits(std::span<const double> outputs, sample_rows rows) {
     const std::size_t labels = outputs.size() / rows.count;
@@ -127,6 +122,13 @@ double cross_validator::work_to_finish(const hyperparameters& design, std::size_
     return trainer_.epoch_work(layers_of(design), training_.count) * static_cast<double>(design.epochs * members);
 }
 
+std::size_t cross_validator::members_to_finish(const hyperparameters& design, std::size_t members) const {
+    if (training_.count < 2 * sample_.count) return members;
+    const double work_per_member = fewest_finishing_epochs * trainer_.epoch_work(layers_of(design), training_.count);
+    const std::size_t affordable = count_within(budget_.left() / work_per_member, 0, members);
+    return affordable > 0 ? affordable : members;
+}
+
 void cross_validator::train(std::span<const layer_shape> layers, std::span<const run> runs) {
     // A search's networks are small, so a second thread repays joining a run only on many rows.
     constexpr std::size_t rows_per_thread = 4 * least_rows_per_thread;
@@ -181,9 +183,8 @@ std::vector<std::vector<double>> cross_validator::finish(const hyperparameters& 
     std::vector<std::vector<double>> parameters = best_runs(layers, std::move(folds), sample_, members);
 
     // Where all the rows would leave too few epochs to converge, each member takes its own stretch of them.
-    constexpr double fewest_epochs = 12;
     const double work_per_member = budget_.left() / static_cast<double>(members);
-    const double affordable_rows = work_per_member / fewest_epochs / trainer_.row_work(layers);
+    const double affordable_rows = work_per_member / fewest_finishing_epochs / trainer_.row_work(layers);
     const std::size_t rows = count_within(affordable_rows, sample_.count, training_.count);
     trainer_settings settings = trainer_.settings_for(design, rows, training_stage::finishing);
     settings.rules.epochs = count_within(work_per_member / trainer_.epoch_work(layers, rows), 0, design.epochs);

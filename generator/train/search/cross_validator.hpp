@@ -35,6 +35,7 @@ public:
 
     bool classifies() const { return ends_.function == activation::softmax; }
     bool uses_adam() const { return trainer_.uses_adam(); }
+    const fold_set& folds() const { return folds_; }
     std::size_t fold_count() const { return folds_.size(); }
     std::size_t sample_size() const { return sample_.count; }
     std::size_t held_out_rows() const { return folds_.held_out_rows(); }
@@ -52,6 +53,10 @@ public:
 
     /// The most work that `finish` takes.
     double work_to_finish(const hyperparameters& design, std::size_t members) const;
+
+    /// How many of `members` runs to finish. On a long table, a few that learn from every row beat many that each
+    /// learn from some.
+    std::size_t members_to_finish(const hyperparameters& design, std::size_t members) const;
 
     /// Trains and measures the runs of the folds from `first` to before `end`.
     std::vector<fold_result> assess(const hyperparameters& design, std::size_t first, std::size_t end);

@@ -89,12 +89,12 @@ public:
           steps_(search_steps(!options.function, options.goal.has_value())),
           ranking_(options.goal, validator.classifies(), validator.held_out_rows()) {}
 
-    exploration run(const std::function<void(const candidate&)>& on_new_best) {
+    exploration run(const new_best_observer& on_new_best) {
         try_first_design();
         bool is_new_best = true;
         while (true) {
-            if (is_new_best) on_new_best(best());
             show_progress(is_new_best);
+            if (is_new_best && !on_new_best(found_)) break;
             if (is_out_of_patience() || budget_.must_stop()) break;
             const std::optional<proposal> next = propose();
             if (!next) break;
@@ -254,8 +254,18 @@ private:
 
 }  // namespace
 
+std::vector<double> exploration::best_errors() const {
+    std::vector<double> errors;
+    candidate on_one_fold = candidates[best];
+    for (const fold_result& fold : best_folds) {
+        estimate_errors(on_one_fold, {&fold, 1});
+        errors.push_back(on_one_fold.error());
+    }
+    return errors;
+}
+
 exploration explore(cross_validator& validator, const search_budget& budget, const search_options& options,
-                    std::size_t most_members, const std::function<void(const candidate&)>& on_new_best) {
+                    std::size_t most_members, const new_best_observer& on_new_best) {
     return explorer(validator, budget, options, most_members).run(on_new_best);
 }
 

@@ -19,10 +19,16 @@ struct exploration {
     std::vector<candidate> candidates{};  ///< in the order tried
     std::size_t best = 0;
     std::vector<fold_result> best_folds{};  ///< the best candidate's runs
+
+    /// The best candidate's error on each fold.
+    std::vector<double> best_errors() const;
 };
 
-/// Leaves enough of the budget to finish the best candidate. `on_new_best` may change the budget.
+/// Sees the exploration whenever it has a new best candidate, and returns whether to go on. It may change the budget.
+using new_best_observer = std::function<bool(const exploration&)>;
+
+/// Leaves enough of the budget to finish the best candidate.
 exploration explore(cross_validator& validator, const search_budget& budget, const search_options& options,
-                    std::size_t most_members, const std::function<void(const candidate&)>& on_new_best);
+                    std::size_t most_members, const new_best_observer& on_new_best);
 
 }  // namespace netbake::generator

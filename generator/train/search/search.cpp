@@ -8,16 +8,14 @@
 #include "fit/record.hpp"
 #include "fit/stages.hpp"
 #include "model/functions.hpp"
-#include "search/explore.hpp"
+#include "search/folds.hpp"
+#include "search/stages.hpp"
 #include "support/error.hpp"
 #include "support/option_names.hpp"
 #include "support/text.hpp"
 
 namespace netbake::generator {
 namespace {
-
-/// More members would take little more off the variance.
-constexpr std::size_t default_most_members = 16;
 
 /// In random order, so that any stretch of them is a fair sample. The test rows are not among them.
 split_sets rows_to_search(const dataset& data, const row_split& split, const fit_options& fitting) {
@@ -28,61 +26,6 @@ split_sets rows_to_search(const dataset& data, const row_split& split, const fit
         sets.validation = select_rows(*given, shuffled_indices(given->rows, fitting.training.seed));
     }
     return sets;
-}
-
-/// Roughly how long it takes to measure the model on the whole table, and to save it. The constants are fitted to
-/// timings.
-double closing_seconds(const candidate& best, std::size_t rows, bool has_report) {
-    constexpr double work_per_neuron = 100;
-    constexpr double overhead_per_row = 4000;
-    constexpr double seconds_to_save_a_weight = 2e-6;
-
-    double neurons = 0;
-    for (const layer_shape& layer : merged_layers(best.layers, best.members)) {
-        neurons += static_cast<double>(layer.neurons);
-    }
-    const auto weights = static_cast<double>(best.cost());
-    const double saving = seconds_to_save_a_weight * weights;
-    const double work_per_row = weights + work_per_neuron * neurons + overhead_per_row;
-    const double one_pass = static_cast<double>(rows) * work_per_row / work_per_second;
-    if (!has_report) return saving + one_pass;
-
-    // A report passes over the table twice more. It also knocks out each neuron and adds noise to the weights, on as
-    // many rows as take half a second.
-    const double fault_trials = std::min(0.15 * one_pass * (neurons + 100), 0.5);
-    return saving + 3 * one_pass + fault_trials;
-}
-
-/// Fills in the stack's scaling, layers and weights, and the result's account of the search.
-void search_stack(layer_stack& stack, search_result& result, const dataset& data, const fit_options& fitting,
-                  const search_options& options) {
-    split_sets sets = rows_to_search(data, result.split, fitting);
-    choose_scaling(stack, fitting.scale, sets.training);
-    sets = to_network_units(std::move(sets), stack, data);
-
-    const search_control& control = options.control;
-    const training_choices& choices = fitting.training;
-    search_budget budget(options.work, choices.thread_count(), control.seconds_left, control.is_interrupted);
-    cross_validator validator(stack.layers.front(), sets.training.view(), sets.validation.view(), choices, budget);
-    const auto keep_time_to_close = [&](const candidate& best) {
-        budget.end_early_by(closing_seconds(best, data.rows + sets.validation.count, options.leaves_time_for_report));
-    };
-    const std::size_t most_members = choices.restarts.value_or(default_most_members);
-    exploration found = explore(validator, budget, options, most_members, keep_time_to_close);
-    if (control.on_progress) {
-        control.on_progress({.done = budget.share_spent(), .tried = found.candidates.size(), .is_finishing = true});
-    }
-
-    result.chosen = found.candidates[found.best];
-    const candidate& best = result.chosen;
-    const auto members = validator.finish(best.design, std::move(found.best_folds), best.members);
-    stack.layers = merged_layers(best.layers, best.members);
-    stack.parameters = merged_parameters(best.layers, members);
-
-    result.candidates = std::move(found.candidates);
-    result.settings = validator.final_settings(best.design);
-    result.sample_size = validator.sample_size();
-    if (fitting.validation == nullptr) result.folds = validator.fold_count();
 }
 
 /// The chosen candidate's error on the rows that were held out.
@@ -113,10 +56,15 @@ search_result search_model(const dataset& data, const fit_options& fitting, cons
                                 option_text("split", "100,0,0")));
     }
     layer_stack stack = to_layer_stack(blank.network);
-    search_stack(stack, result, data, fitting, options);
+    split_sets sets = rows_to_search(data, result.split, fitting);
+    choose_scaling(stack, fitting.scale, sets.training);
+    sets = to_network_units(std::move(sets), stack, data);
+    search_stack(stack, result, sets, data, fitting, options);
 
-    result.trained = trained_model(blank, stack, data);
-    result.errors = errors_on(result.trained, gather(data, result.split, fitting.validation));
+    if (result.outcome != search_outcome::plain) {
+        result.trained = trained_model(blank, stack, data);
+        result.errors = errors_on(result.trained, gather(data, result.split, fitting.validation));
+    }
     named_texts record = search_facts(result);
     record_setup(record, result.settings, fitting.training.seed, result.trained);
     record_errors(record, result.errors);
@@ -142,6 +90,12 @@ named_texts search_facts(const search_result& result) {
         {"kept", fmt::format("{}, {}", describe(result.chosen), counted(result.chosen.cost(), "multiply-add"))},
         {"held out", describe_estimate(result)},
     };
+    if (result.outcome == search_outcome::converged) {
+        facts.emplace_back("noticed", fmt::format("next to no noise, so one small network was trained for {}",
+                                                  counted(result.chosen.design.epochs, "epoch")));
+    } else if (result.outcome == search_outcome::plain) {
+        facts.emplace_back("noticed", "the default network did clearly better than any that the search found");
+    }
     if (result.goal) {
         facts.emplace_back("goal", fmt::format("{} is {}", *result.goal, result.misses_goal() ? "not met" : "met"));
     }

@@ -2,6 +2,9 @@
 //
 // explore.hpp chooses the designs to try, and cross_validator.hpp trains and measures several runs of each. The
 // winner's best runs are trained further on all the rows, and merge.hpp makes them into one network.
+//
+// Where the rows prove to have next to no noise, converge.hpp offers one small network instead. fallback.hpp checks the
+// result against the plain network that training gives without a search.
 #pragma once
 
 #include <cstddef>
@@ -43,6 +46,13 @@ struct search_options {
     search_control control{};
 };
 
+/// Where the network that a search keeps has come from.
+enum class search_outcome {
+    merged,     ///< from the runs of the best design
+    converged,  ///< from one long run, since the rows have next to no noise
+    plain,      ///< from training without a search, which did clearly better
+};
+
 struct search_result {
     model trained;
     row_split split;  ///< its training rows include the validation share
@@ -50,6 +60,7 @@ struct search_result {
 
     std::vector<candidate> candidates{};  ///< in the order tried
     candidate chosen{};
+    search_outcome outcome = search_outcome::merged;
     std::optional<double> goal{};
     trainer_settings settings{};         ///< of the final training
     std::size_t sample_size = 0;         ///< the rows that candidates were tried on

@@ -22,6 +22,16 @@ bool is_too_wide_for_trainlm(layer_shape ends) {
     return curvature_cost(layers) > most_work_per_row;
 }
 
+/// For one row. The constants are fitted to timings.
+double forward_pass_work(std::span<const layer_shape> layers) {
+    constexpr double overhead_per_row = 300;
+    constexpr double work_per_activation = 20;
+
+    double work = static_cast<double>(count_parameters(layers)) + overhead_per_row;
+    for (const layer_shape& layer : layers) work += work_per_activation * static_cast<double>(layer.neurons);
+    return work;
+}
+
 }  // namespace
 
 search_trainer::search_trainer(layer_shape ends, const training_choices& choices)
@@ -58,22 +68,19 @@ trainer_settings search_trainer::settings_for(const hyperparameters& design, std
             {.epochs = design.epochs, .min_grad = weight_decay / 20}};
 }
 
-/// The constants are fitted to timings.
 double search_trainer::epoch_work(std::span<const layer_shape> layers, std::size_t rows) const {
-    constexpr double overhead_per_row = 300;
-    constexpr double work_per_activation = 20;
-    constexpr double overhead_per_step = 2e4;
-
-    const auto n = static_cast<double>(count_parameters(layers));
-    double forward_pass = n + overhead_per_row;
-    for (const layer_shape& layer : layers) forward_pass += work_per_activation * static_cast<double>(layer.neurons);
-
+    if (!uses_adam_) return trainlm_epoch_work(layers, rows);
     // For adam a row takes about four forward passes, with its backward pass and its share of the update.
-    if (uses_adam_) return static_cast<double>(rows + batch_size) * 4 * forward_pass;
+    return static_cast<double>(rows + batch_size) * 4 * forward_pass_work(layers);
+}
 
-    // An epoch of trainlm tries about two steps, each with a Cholesky factorisation and a pass over the rows.
+double trainlm_epoch_work(std::span<const layer_shape> layers, std::size_t rows) {
+    constexpr double overhead_per_step = 2e4;  // fitted to timings
+
+    // An epoch tries about two steps, each with a Cholesky factorisation and a pass over the rows.
+    const auto n = static_cast<double>(count_parameters(layers));
     const double factorisation = n * n * (n / 6 + 12) + overhead_per_step;
-    const double per_row = static_cast<double>(curvature_cost(layers)) + 2 * forward_pass;
+    const double per_row = static_cast<double>(curvature_cost(layers)) + 2 * forward_pass_work(layers);
     return static_cast<double>(rows) * per_row + 2 * factorisation;
 }
 

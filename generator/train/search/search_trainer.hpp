@@ -19,6 +19,9 @@ enum class training_stage {
     finishing,  ///< from weights that were trained on a fold
 };
 
+/// In the units of search_budget.
+double trainlm_epoch_work(std::span<const layer_shape> layers, std::size_t rows);
+
 class search_trainer {
 public:
     /// `ends` is the network with no hidden layer. Only the kind of trainer and the seed are taken from the choices.
