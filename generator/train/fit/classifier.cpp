@@ -38,8 +38,8 @@ constexpr double loss_that_outweighs_class = -2;
 /// Classes hardly overlap if this share of each one's training rows is classified rightly.
 constexpr double least_recall_without_overlap = 0.9;
 
-/// In logits. On simulated tables where 1% to 5% of the rows are faults, this halves the missed ones at least, and the
-/// mistakes of both kinds together stay about the same.
+/// In logits. On simulated tables where 1% to 5% of the rows are faults, this finds most of those that were missed, for
+/// one or two false alarms each.
 constexpr double margin_of_lone_row = 3.5;
 
 /// A network can give any labels to about two rows for each parameter (Cover 1965). With twice that it must generalise.
