@@ -180,6 +180,8 @@ private:
 
     training_result finish(generator::model trained, fact_list outcome) const {
         record_missing_values(trained, missing_values_for(input_.start, checked_.columns.missing));
+        if (const std::string names = describe_logarithms(trained); !names.empty())
+            outcome.emplace(outcome.begin(), "logarithms", names);
         save_result saved =
             write_outputs_or_rescue(trained, options_.output.files, checked_.saving, known_, callbacks_.on_note);
         outcome = record_beside(checked_.saving, std::move(outcome), {});

@@ -82,6 +82,30 @@ fit_options fit_options_of(const train_options& options) {
     return fitting;
 }
 
+/// The option among the outputs' that cannot take logarithms, or an empty text.
+std::string bar_on_logarithms(const generator::save_options& saving) {
+    if (saving.integers) return option_text("precision", name_in(integer_names, *saving.integers));
+    return saving.trainable ? option_text("trainable") : "";
+}
+
+log_request log_request_of(const train_options& options, const checked_training& checked) {
+    log_request request{.barred_by = bar_on_logarithms(checked.saving), .on_note = options.callbacks.on_note};
+    // Whoever asks for a linear model, or for no scaling, means the columns as they are.
+    const bool wants_plain_columns =
+        options.hidden == std::vector<std::size_t>{0} || checked.fitting.scale == scaling::none;
+    if (options.log == std::vector<std::string>{"none"} || (options.log.empty() && wants_plain_columns)) {
+        request.columns.emplace();
+    } else if (!options.log.empty()) {
+        if (!request.barred_by.empty()) {
+            throw error(
+                fmt::format("{} cannot go with {}, which takes no logarithms", option_text("log"), request.barred_by),
+                "leave out one of them, or put the logarithms in the table itself");
+        }
+        request.columns = options.log;
+    }
+    return request;
+}
+
 /// Refuses the options that would fix what the search chooses.
 search_options search_options_of(const train_options& options, const checked_training& checked) {
     const auto refuse = [](const std::string& option, std::string_view reason) {
@@ -126,6 +150,12 @@ void check_agrees_with_init(const train_options& options, const checked_training
     const bool asks_for_scaling = checked.fitting.scale != scaling::none;
     if (options.scale && is_scaled != asks_for_scaling) refuse("scale", *options.scale);
 
+    const log_request& logs = checked.fitting.logs;
+    if (!logs.barred_by.empty()) refuse_logarithms(init.source, logs.barred_by);
+    const std::vector<std::string> logged = names_of(given.logs, init.source.inputs, init.source.outputs);
+    if (!options.log.empty() && !std::ranges::is_permutation(*logs.columns, logged))
+        refuse("log", fmt::to_string(fmt::join(options.log, ",")));
+
     const bool asks_to_classify = checked.columns.kind == task::classify;
     if (options.task && asks_to_classify != ends_in_softmax(given.layers)) refuse("task", *options.task);
 }
@@ -150,6 +180,7 @@ checked_training check_training(const table& rows, const train_options& options)
     if (options.task) checked.columns.kind = choose(task_names, *options.task, option_text("task"));
     if (options.activation) checked.hidden_function = hidden_function_named(*options.activation);
     if (options.time) checked.seconds = checked_real(*options.time, "time", above_zero);
+    checked.fitting.logs = log_request_of(options, checked);
     if (asks_for_search(options)) checked.search = search_options_of(options, checked);
 
     check_output_paths(options.output.files, files_of({&rows, if_given(options.validation)}));

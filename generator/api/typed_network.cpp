@@ -127,6 +127,7 @@ void check_magnitudes(network_type type, const network_value& value) {
 }
 
 network_value value_of(const model& source, network_type type) {
+    generator::refuse_logarithms(source, "a typed network");
     layer_stack stack = generator::to_layer_stack(source.network);
     const std::string in_file = generator::typed_layers(stack.layers);
     const std::string declared = generator::typed_layers(type.layers);

@@ -136,6 +136,8 @@ void add_train(CLI::App& app, train_command& command) {
     flags.value("--init", "MODEL", command.init, as_text,
                 "Go on from this model's layers, weights, scaling and columns");
     flags.value("--scale", "KIND", options.scale, as_text, "minmax, standard or none [minmax]");
+    flags.names("--log", "A[,B]|none", options.log,
+                "Inputs and targets to fit as logarithms [those that span decades]");
     flags.value("--split", "A,B,C", options.split, as_reals,
                 "Percent of the rows for training, validation and test [70,15,15]");
     flags.value("--validation", "FILE", options.validation, as_table, "A table that replaces the validation share");

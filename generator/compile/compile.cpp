@@ -13,6 +13,7 @@
 #include "accuracy/test_cases.hpp"
 #include "accuracy/worst_error.hpp"
 #include "input_box.hpp"
+#include "model/logarithms.hpp"
 #include "model/names.hpp"
 #include "model/rows.hpp"
 #include "program/differentiate.hpp"
@@ -52,11 +53,20 @@ std::vector<double> typical_rows(const model& source, const input_box& box, std:
     return sample_of(box, source.input_ranges.empty() ? data : std::span<double>{});
 }
 
+/// An imported network may have the exponential as its last layer's activation, which integers take like any other.
+bool has_only_an_exponential_layer(const graph& network) {
+    const log_columns logs = logarithms_of(network);
+    if (!logs.inputs.empty() || logs.outputs.empty()) return false;
+    return std::holds_alternative<dense_op>(network.nodes[network.nodes.back().operands.front()].op);
+}
+
 program in_integers(const model& source, const compile_options& options, const input_box& box) {
     if (needs_doubles(source, box, options.data)) {
         throw error("an integer header takes and gives floats, which cannot tell this model's values apart",
                     "count that column from nearer its own values, or use " + option_text("precision", "f64"));
     }
+    // Evenly spaced integers would leave a column that spans decades nothing but its top one or two.
+    if (!has_only_an_exponential_layer(source.network)) refuse_logarithms(source, "an integer header");
     const std::vector<double> typical = typical_rows(source, box, options.data);
     const program in_double = lower(source.network, precision::f64, style_for(options));
     return without_zero_blocks(quantise(in_double, *options.integers, box, typical));

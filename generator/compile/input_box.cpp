@@ -4,11 +4,15 @@
 #include <cmath>
 #include <utility>
 
+#include "model/logarithms.hpp"
 #include "model/rows.hpp"
 
 namespace netbake::generator {
 
-input_box::input_box(const model& source, std::vector<value_range> ranges) : ranges_(std::move(ranges)) {
+input_box::input_box(const model& source, std::vector<value_range> ranges)
+    : ranges_(std::move(ranges)), is_logged_(width()) {
+    for (const logged_input& input : logarithms_of(source.network).inputs)
+        is_logged_[input.position] = ranges_[input.position].low > 0;
     std::size_t first = 0;
     for (const column& each : source.inputs) {
         columns_.push_back({first, each.categories.size()});
@@ -58,6 +62,9 @@ std::vector<double> input_box::draw(std::size_t rows, random_source& random) con
             const auto [low, high] = ranges_[place.first];
             if (place.categories > 0) {
                 set_category(place, random.below(place.categories), row);
+            } else if (is_logged_[place.first]) {
+                const double drawn = portable_exp(random.between(portable_log(low), portable_log(high)));
+                row[place.first] = std::clamp(drawn, low, high);
             } else {
                 row[place.first] = std::clamp(random.between(low, high), low, high);
             }
@@ -95,6 +102,12 @@ void input_box::perturb(std::span<double> row, random_source& random) const {
             return;
         }
         const auto [low, high] = ranges_[place.first];
+        if (is_logged_[place.first]) {
+            const double log_range = portable_log(high) - portable_log(low);
+            const double factor = portable_exp(log_range * step_size * random.between(-1, 1));
+            row[place.first] = std::clamp(row[place.first] * factor, low, high);
+            return;
+        }
         const double half_range = high / 2 - low / 2;
         const double moved = row[place.first] + half_range * step_size * random.between(-2, 2);
         row[place.first] = std::clamp(moved, low, high);

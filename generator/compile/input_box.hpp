@@ -28,7 +28,7 @@ public:
     /// The part of the box around a row: each number within this share of its range, and the row's own categories.
     input_box around(std::span<const double> row, double share) const;
 
-    /// Row-major, and uniform within the box.
+    /// Row-major, and uniform within the box: in its logarithm, for an input that the model takes the logarithm of.
     std::vector<double> draw(std::size_t rows, random_source& random) const;
 
     /// A row with each number at one end of its range.
@@ -56,6 +56,7 @@ private:
 
     std::vector<value_range> ranges_;
     std::vector<column_place> columns_;
+    std::vector<bool> is_logged_;  ///< for each value
 };
 
 }  // namespace netbake::generator

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "fit/decades.hpp"
 #include "fit/errors.hpp"
 #include "fit/scaling.hpp"
 #include "measure/workload.hpp"
@@ -109,6 +110,13 @@ weight_plane::weight_plane(model known, const dataset& data, free_weight x, free
     constexpr std::size_t fewest_rows = 32;  // fewer would hardly show the surface's shape
     const std::size_t affordable_rows = 2 * work_budget / work_per_row(model_.network) / evaluations;
     sample_ = sample_of_rows(model_.network, all_rows(data_), std::max(affordable_rows, fewest_rows));
+    if (!model_.is_classifier()) logged_targets_.outputs = logarithmic_outputs(model_.network);
+    check_logged_targets(logged_targets_, data_, nullptr);
+}
+
+std::string weight_plane::measure() const {
+    if (model_.is_classifier()) return "cross-entropy";
+    return logged_targets_.empty() ? "sum of squared errors" : "sum of squared errors in logarithms";
 }
 
 std::string weight_plane::describe_rows() const {
@@ -127,9 +135,18 @@ void weight_plane::move_to(point weights) {
     value_of(y_) = weights.y;
 }
 
+model_errors weight_plane::errors_of_logarithms() const {
+    std::vector<double> outputs = evaluate(model_.network, sample_.inputs);
+    std::vector<double> targets = sample_.targets;
+    take_target_logarithms(logged_targets_, outputs, model_.network.output_count());
+    take_target_logarithms(logged_targets_, targets, model_.network.output_count());
+    return measure_errors(model_, outputs, {sample_.inputs.data(), targets.data(), sample_.count});
+}
+
 double weight_plane::error_at(point weights) {
     move_to(weights);
-    const model_errors errors = measure_errors(model_, sample_.view());
+    const model_errors errors =
+        logged_targets_.empty() ? measure_errors(model_, sample_.view()) : errors_of_logarithms();
     if (errors.classes) return errors.classes->cross_entropy;
     double sum = 0;
     for (const output_errors& each : errors.outputs) sum += each.rmse * each.rmse * static_cast<double>(data_.rows);
@@ -176,6 +193,8 @@ training_path weight_plane::train(point start, const training_choices& choices) 
     move_to(start);
     layer_stack stack = to_layer_stack(model_.network);
     row_set scaled{data_.rows, data_.inputs, data_.targets};
+    take_input_logarithms(stack.logs, scaled.inputs, stack.layers.front().inputs);
+    take_target_logarithms(stack.logs, scaled.targets, stack.layers.back().neurons);
     if (stack.input_scaling) apply_scaling(*stack.input_scaling, scaled.inputs);
     if (stack.output_scaling) apply_scaling(inverse(*stack.output_scaling), scaled.targets);
     const trainer_settings settings = plan_training(stack.layers, scaled.count, choices, usable_memory()).settings;

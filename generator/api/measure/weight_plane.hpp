@@ -9,9 +9,11 @@
 
 #include <netbake/generator/measures.hpp>
 
+#include "fit/errors.hpp"
 #include "fit/plan.hpp"
 #include "fit/rows.hpp"
 #include "model/dataset.hpp"
+#include "model/logarithms.hpp"
 #include "model/model.hpp"
 
 namespace netbake::generator {
@@ -58,7 +60,7 @@ public:
     point origin() const { return origin_; }
 
     /// What `error_at` gives.
-    std::string measure() const { return model_.is_classifier() ? "cross-entropy" : "sum of squared errors"; }
+    std::string measure() const;
 
     /// "on 400 rows", or that it is an estimate.
     std::string describe_rows() const;
@@ -75,6 +77,7 @@ public:
 private:
     double& value_of(const free_weight& weight);
     void move_to(point weights);
+    model_errors errors_of_logarithms() const;
     point slope_at(point at, point extent);
 
     model model_;
@@ -83,6 +86,7 @@ private:
     free_weight y_;
     point origin_;
     row_set sample_;
+    log_columns logged_targets_;  ///< whose errors are those of their logarithms, as a trainer sees them
 };
 
 }  // namespace netbake::generator

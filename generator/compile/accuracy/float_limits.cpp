@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "model/logarithms.hpp"
 #include "model/rows.hpp"
 
 namespace netbake::generator {
@@ -35,6 +36,7 @@ bool holds_few_floats(value_range range) {
 
 /// Outputs that come from an activation may barely move because they are saturated, which doubles would not mend.
 bool ends_in_own_units(const graph& network) {
+    if (!logarithmic_outputs(network).empty()) return true;
     const operation& last = network.nodes.back().op;
     const auto* const layer = std::get_if<dense_op>(&last);
     return std::holds_alternative<affine_op>(last) || (layer != nullptr && layer->function == activation::purelin);

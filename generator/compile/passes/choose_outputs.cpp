@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "model/logarithms.hpp"
 #include "model/output_names.hpp"
 #include "passes/simplify.hpp"
 #include "support/error.hpp"
@@ -33,8 +34,15 @@ model with_outputs(model whole, std::span<const std::string> wanted) {
     const bool keeps_label = std::ranges::count(pick.from, whole.network.output_count()) > 0;
     if (keeps_label) return whole;
 
-    whole.network.append(std::move(pick), chosen.size());
-    whole.network = into_layers(std::move(whole.network));
+    // The pick goes inside any logarithms, where it can join the last layer.
+    const log_columns all_logs = logarithms_of(whole.network);
+    log_columns logs{.inputs = all_logs.inputs};
+    for (std::size_t k = 0; k < pick.from.size(); ++k) {
+        if (std::ranges::binary_search(all_logs.outputs, pick.from[k])) logs.outputs.push_back(k);
+    }
+    graph inner = without_logarithms(std::move(whole.network));
+    inner.append(std::move(pick), chosen.size());
+    whole.network = with_logarithms(into_layers(std::move(inner)), logs);
     whole.outputs = std::move(chosen);
     return whole;
 }

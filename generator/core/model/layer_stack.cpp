@@ -49,12 +49,12 @@ bool is_layer_stack(const graph& network) {
 }
 
 layer_stack to_layer_stack(const graph& given) {
-    const graph network = with_picks_as_weights(given);
+    const graph network = with_picks_as_weights(without_logarithms(given));
     if (!is_layer_stack(network)) {
         throw error("the model is not a plain chain of dense layers with the usual activations",
                     "it can be run and baked, but not trained");
     }
-    layer_stack stack{dense_shapes(network)};
+    layer_stack stack{.layers = dense_shapes(network), .logs = logarithms_of(given)};
     for (const node& current : network.nodes) {
         if (const auto* const dense = std::get_if<dense_op>(&current.op)) {
             stack.parameters.insert(stack.parameters.end(), dense->weights.begin(), dense->weights.end());
@@ -77,7 +77,7 @@ graph to_graph(const layer_stack& stack) {
         weights = end;
     }
     if (stack.output_scaling) network.append(*stack.output_scaling, network.output_count());
-    return network;
+    return with_logarithms(std::move(network), stack.logs);
 }
 
 std::string layer_sizes(std::span<const layer_shape> layers) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/graph.hpp"
+#include "model/logarithms.hpp"
 
 namespace netbake::generator {
 
@@ -17,12 +18,14 @@ struct layer_stack {
     std::vector<double> parameters{};  ///< layer after layer: the rows of weights, then the biases
     std::optional<affine_op> input_scaling{};
     std::optional<affine_op> output_scaling{};
+    log_columns logs{};  ///< outside the scalings
 };
 
-/// Whether the graph is only dense layers, between optional scalings.
+/// Whether the graph is only dense layers, between optional scalings, and with no logarithms.
 bool is_layer_stack(const graph& network);
 
-/// Throws if it is not. A layer may also read only some values, and then gets weights of 0 for the others.
+/// Throws if it is not, logarithms apart. A layer may also read only some values, and then gets weights of 0 for the
+/// others.
 layer_stack to_layer_stack(const graph& given);
 
 graph to_graph(const layer_stack& stack);

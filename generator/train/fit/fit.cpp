@@ -86,6 +86,11 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
 
     // The rows are gathered again for the errors, so that a large table is never in memory more than twice.
     split_sets sets = gather(data, split, options.validation);
+    if (options.resume) {
+        check_logged_targets(stack.logs, data, options.validation);
+    } else {
+        stack.logs = choose_logarithms(options.logs, sets.training, data, options.validation);
+    }
     std::optional<row_set> reined_in;
     if (uses_huber_loss(phases.front().plan.settings.trainer, stack.layers))
         reined_in = with_targets_reined_in(sets.training);

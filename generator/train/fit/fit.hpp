@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "fit/decades.hpp"
 #include "fit/errors.hpp"
 #include "fit/restarts.hpp"
 #include "fit/scaling.hpp"
@@ -34,6 +35,7 @@ model untrained_model(const dataset& data, std::span<const std::size_t> hidden, 
 struct fit_options {
     bool resume = false;  ///< keep the model's weights and scaling, instead of only its shape and columns
     scaling scale = scaling::minmax;
+    log_request logs{};
     split_shares shares{};
     const dataset* validation = nullptr;  ///< replaces the validation share
     const dataset* test = nullptr;        ///< replaces the test share

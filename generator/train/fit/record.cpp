@@ -75,6 +75,8 @@ void record_setup(named_texts& record, const trainer_settings& settings, std::ui
     record.emplace_back("settings", describe_settings(settings, on_cross_entropy ? "performance" : ""));
     const char* const loss = performance_of(settings.trainer) == performance::huber ? "Huber loss" : "squared error";
     record.emplace_back("minimised", on_cross_entropy ? "cross-entropy" : loss);
+    if (const std::string names = describe_logarithms(trained); !names.empty())
+        record.emplace_back("logarithms", names);
     record.emplace_back("seed", fmt::to_string(seed));
 }
 

@@ -1,5 +1,6 @@
 #include "fit/resume.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -22,6 +23,10 @@ constexpr double far_widths = 2;
 /// A few stray values do not stop the other rows from being learnt.
 constexpr double telling_share = 0.25;
 
+bool is_logged(const layer_stack& stack, std::size_t input) {
+    return std::ranges::count(stack.logs.inputs, input, &logged_input::position) > 0;
+}
+
 /// The values of an input that the weights suit: those that scale to -1...1, or else those that they were trained on.
 std::optional<value_range> usual_range(const model& start, const layer_stack& stack, std::size_t input) {
     if (!stack.input_scaling) {
@@ -31,16 +36,26 @@ std::optional<value_range> usual_range(const model& start, const layer_stack& st
     if (map.gain[input] == 0) return std::nullopt;
     const double centre = map.offset[input] - map.shift[input] / map.gain[input];
     const double half_width = 1 / std::abs(map.gain[input]);
+    if (is_logged(stack, input))
+        return value_range{portable_exp(centre - half_width), portable_exp(centre + half_width)};
     return value_range{centre - half_width, centre + half_width};
 }
 
-std::size_t count_far_rows(const dataset& data, std::size_t input, value_range usual) {
-    const std::size_t width = data.inputs.size() / data.rows;
+/// The values that are not far. The network sees none of a logarithm's that lie below its floor.
+value_range near_range(const layer_stack& stack, std::size_t input, value_range usual) {
+    const auto logged = std::ranges::find(stack.logs.inputs, input, &logged_input::position);
+    if (logged != stack.logs.inputs.end())
+        return {logged->floor, usual.high * std::pow(usual.high / usual.low, far_widths)};
     const double margin = far_widths * (usual.high - usual.low);
+    return {usual.low - margin, usual.high + margin};
+}
+
+std::size_t count_far_rows(const dataset& data, std::size_t input, value_range near) {
+    const std::size_t width = data.inputs.size() / data.rows;
     std::size_t count = 0;
     for (std::size_t row = 0; row < data.rows; ++row) {
         const double value = data.inputs[row * width + input];
-        if (value < usual.low - margin || value > usual.high + margin) ++count;
+        if (value < near.low || value > near.high) ++count;
     }
     return count;
 }
@@ -49,7 +64,7 @@ std::optional<std::string> note_on_far_input(const model& start, const layer_sta
     for (std::size_t input = 0; input < start.network.input_count(); ++input) {
         const std::optional<value_range> usual = usual_range(start, stack, input);
         if (!usual || usual->low == usual->high) continue;
-        const std::size_t far_rows = count_far_rows(data, input, *usual);
+        const std::size_t far_rows = count_far_rows(data, input, near_range(stack, input, *usual));
         if (static_cast<double>(far_rows) < telling_share * static_cast<double>(data.rows)) continue;
         return fmt::format(
             "in {}, column {} is far from the {:.4g} to {:.4g} that the model was made for, where its neurons may "

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -34,6 +36,24 @@ void check_targets_are_labels(const row_set& rows, bool is_scaled) {
     throw error("the model ends in softmax, so each row needs one label, or targets that are all 0 but for one 1");
 }
 
+void take_logarithms(const layer_stack& stack, row_set& rows) {
+    take_input_logarithms(stack.logs, rows.inputs, stack.layers.front().inputs);
+    take_target_logarithms(stack.logs, rows.targets, stack.layers.back().neurons);
+}
+
+/// A logarithm tells apart values that a float would round to zero, and its inverse may give those or overflow.
+bool logarithms_need_doubles(const layer_stack& stack, const dataset& data) {
+    const auto is_beyond_floats = [](double value) {
+        return value < std::numeric_limits<float>::min() || !fits_in_float(value);
+    };
+    if (std::ranges::any_of(stack.logs.inputs, is_beyond_floats, &logged_input::floor)) return true;
+    if (stack.logs.outputs.empty()) return false;
+    const std::vector<value_range> ranges = column_ranges(data.targets, stack.layers.back().neurons);
+    return std::ranges::any_of(stack.logs.outputs, [&](std::size_t position) {
+        return is_beyond_floats(ranges[position].low) || is_beyond_floats(ranges[position].high);
+    });
+}
+
 }  // namespace
 
 split_sets gather(const dataset& data, const row_split& split, const dataset* validation) {
@@ -47,7 +67,10 @@ split_sets gather(const dataset& data, const row_split& split, const dataset* va
     return sets;
 }
 
-void choose_scaling(layer_stack& stack, scaling kind, const row_set& rows) {
+void choose_scaling(layer_stack& stack, scaling kind, const row_set& given) {
+    std::optional<row_set> logged;
+    if (!stack.logs.empty()) take_logarithms(stack, logged.emplace(given));
+    const row_set& rows = logged ? *logged : given;
     stack.input_scaling = input_scaling_for(kind, rows.inputs, stack.layers.front().inputs);
     if (ends_in_softmax(stack.layers)) return;
     stack.output_scaling = output_scaling_for(kind, rows.targets, stack.layers.back().neurons);
@@ -55,6 +78,7 @@ void choose_scaling(layer_stack& stack, scaling kind, const row_set& rows) {
 
 split_sets to_network_units(split_sets sets, const layer_stack& stack, const dataset& data) {
     for (row_set* const rows : {&sets.training, &sets.validation, &sets.test}) {
+        take_logarithms(stack, *rows);
         if (stack.input_scaling) scale_columns(*stack.input_scaling, rows->inputs, data.input_columns);
         if (stack.output_scaling) scale_columns(inverse(*stack.output_scaling), rows->targets, data.target_columns);
         if (ends_in_softmax(stack.layers)) check_targets_are_labels(*rows, stack.output_scaling.has_value());
@@ -73,6 +97,7 @@ model trained_model(const model& start, const layer_stack& stack, const dataset&
     for (const auto [low, high] : trained.input_ranges) {
         if (!fits_in_float(low) || !fits_in_float(high)) trained.default_precision = precision::f64;
     }
+    if (logarithms_need_doubles(stack, data)) trained.default_precision = precision::f64;
     return trained;
 }
 

@@ -20,11 +20,12 @@ struct split_sets {
 /// A validation table, if there is one, stands in for the split's validation rows.
 split_sets gather(const dataset& data, const row_split& split, const dataset* validation);
 
-/// Sets the stack's scalings to suit the rows. A classifier's outputs are probabilities, and stay unscaled.
-void choose_scaling(layer_stack& stack, scaling kind, const row_set& rows);
+/// Sets the stack's scalings to suit the rows and its logarithms. A classifier's outputs are probabilities, and stay
+/// unscaled.
+void choose_scaling(layer_stack& stack, scaling kind, const row_set& given);
 
-/// Applies the stack's scalings. Throws if a value overflows, or if a classifier's targets are not labels. The dataset
-/// gives the columns' names.
+/// Applies the stack's logarithms and scalings. Throws if a value overflows, or if a classifier's targets are not
+/// labels. The dataset gives the columns' names.
 split_sets to_network_units(split_sets sets, const layer_stack& stack, const dataset& data);
 
 /// `start` with the stack as its network. Its ranges cover the whole table, and whatever it was trained on before.

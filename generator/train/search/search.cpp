@@ -37,6 +37,7 @@ std::string describe_estimate(const search_result& result) {
     if (result.trained.network.output_count() == 1) {
         const double to_user_units = scaling ? scaling->gain.front() : 1;
         words += fmt::format(", or RMSE {:.4g}", std::sqrt(estimate) * to_user_units);
+        if (!logarithmic_outputs(result.trained.network).empty()) words += " in the natural logarithm";
     }
     return words;
 }
@@ -57,6 +58,7 @@ search_result search_model(const dataset& data, const fit_options& fitting, cons
     }
     layer_stack stack = to_layer_stack(blank.network);
     split_sets sets = rows_to_search(data, result.split, fitting);
+    stack.logs = choose_logarithms(fitting.logs, sets.training, data, fitting.validation);
     choose_scaling(stack, fitting.scale, sets.training);
     sets = to_network_units(std::move(sets), stack, data);
     search_stack(stack, result, sets, data, fitting, options);

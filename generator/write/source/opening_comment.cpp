@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "model/logarithms.hpp"
 #include "model/names.hpp"
 #include "model/output_names.hpp"
 #include "source/literals.hpp"
@@ -53,6 +54,8 @@ lines describe_inputs(const model& source) {
         described.back() +=
             fmt::format(", trained from {} to {}", source.input_ranges[i].low, source.input_ranges[i].high);
     }
+    for (const auto [position, floor] : logarithms_of(source.network).inputs)
+        described[position] += fmt::format("; any value below {:.3g} counts as that", floor);
     return described;
 }
 

@@ -45,6 +45,7 @@ std::string other_calls(const model& source, precision number_type, const std::s
 }  // namespace
 
 std::string write_trainable_header(const model& source, precision number_type, const header_identity& identity) {
+    refuse_logarithms(source, "a typed network");
     const layer_stack stack = to_layer_stack(source.network);
     check_fits(source.network, number_type);
     const affine_op to_network = stack.input_scaling.value_or(affine_op::uniform(source.network.input_count(), 1, 0));

@@ -60,6 +60,7 @@ struct train_options {
     trainer_options trainer{};
     std::optional<model> init{};         ///< go on from its layers, weights, scaling and columns
     std::optional<std::string> scale{};  ///< "minmax", "standard" or "none"
+    std::vector<std::string> log{};      ///< columns to fit as logarithms, or {"none"}; chosen where empty
     std::vector<double> split{};         ///< percentages or fractions for training, validation and test
     std::optional<table> validation{};   ///< replaces the validation share
     std::optional<std::size_t> restarts{};
