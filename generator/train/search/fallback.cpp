@@ -25,6 +25,7 @@ double held_out_error(const model& plain, const dataset& data, const fit_options
 std::optional<double> error_if_clearly_better(const model& plain, const dataset& data, fit_options fitting,
                                               const fold_set& folds, std::span<const double> winner_errors) {
     fitting.scale = scaling::none;
+    fitting.logs.columns.emplace();  // the folds have had theirs taken
     fitting.validation = nullptr;
     fitting.test = nullptr;
     fitting.shares = {.test = 0};

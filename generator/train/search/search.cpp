@@ -61,7 +61,10 @@ search_result search_model(const dataset& data, const fit_options& fitting, cons
     stack.logs = choose_logarithms(fitting.logs, sets.training, data, fitting.validation);
     choose_scaling(stack, fitting.scale, sets.training);
     sets = to_network_units(std::move(sets), stack, data);
-    search_stack(stack, result, sets, data, fitting, options);
+    // A plain network that takes the winner's place is to have the same logarithms.
+    fit_options settled = fitting;
+    settled.logs.columns = names_of(stack.logs, data.input_columns, data.target_columns);
+    search_stack(stack, result, sets, data, settled, options);
 
     if (result.outcome != search_outcome::plain) {
         result.trained = trained_model(blank, stack, data);
