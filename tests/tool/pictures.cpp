@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "measure/faults.hpp"
 #include "measure/influence.hpp"
 #include "model/layer_stack.hpp"
+#include "model/logarithms.hpp"
 #include "report/confusion_matrix.hpp"
 #include "report/markup.hpp"
 #include "report/network_diagram.hpp"
@@ -103,6 +105,13 @@ TEST_CASE("importances and responses are those of a known function") {
     CHECK(along_x.back() - along_x.front() == Approx(6));
     const std::vector<double>& by_kind = found.responses.at(1).means.at(0);
     CHECK(by_kind.at(2) - by_kind.at(0) == Approx(2));
+
+    // As the logarithm of a target, the same function gives the same importance, in decades.
+    model logged = known;
+    logged.network = with_logarithms(known.network, {.outputs = {0}});
+    const input_influence in_decades =
+        measure_influence(logged, {rows.inputs.data(), nullptr, rows.count}, std::array<std::size_t, 1>{});
+    CHECK(in_decades.targets.at(0).importances.at(0).rise == Approx(found.importances[0].rise / std::numbers::ln10));
 }
 
 TEST_CASE("many rows and epochs are thinned, and the pictures say so") {

@@ -54,11 +54,24 @@ bool holds(const std::vector<std::size_t>& places, std::size_t place) {
     return std::ranges::find(places, place) != places.end();
 }
 
-/// The error in one target, in the units that `input_influence` describes.
+/// The error in one target, in the units that `input_importance` describes.
 double error_in(const model_errors& errors, std::size_t target) {
     if (errors.classes) return 100 * (1 - errors.classes->accuracy);
-    const output_errors& output = errors.outputs[target];
-    return output.relative ? 100 * output.relative->median : output.rmse;
+    return errors.outputs[target].rmse;
+}
+
+/// The errors, with logarithmic targets in decades. Their median relative error would not do: it stays near 100%
+/// however many decades an input spans, since half of the shuffled rows come out too low.
+model_errors errors_in_decades(const model& known, row_set rows) {
+    std::vector<double> outputs = evaluate(known.network, rows.inputs);
+    const auto decades = [](double value) { return std::log10(std::max(value, std::numeric_limits<double>::min())); };
+    for (const std::size_t target : logarithmic_outputs(known.network)) {
+        for (std::size_t i = target; i < outputs.size(); i += known.network.output_count()) {
+            outputs[i] = decades(outputs[i]);
+            rows.targets[i] = decades(rows.targets[i]);
+        }
+    }
+    return measure_errors(known, outputs, rows.view());
 }
 
 /// `count` of the rows, which are repeated if they are fewer. Missing targets become what the model predicts.
@@ -95,7 +108,7 @@ model_errors errors_with_shuffled(const model& known, row_set rows, const placed
         double* const other = &rows.inputs[random() % row * width + input.first];
         std::swap_ranges(own, own + input.width(), other);
     }
-    return measure_errors(known, rows.view());
+    return errors_in_decades(known, std::move(rows));
 }
 
 /// Sweeps inputs through a few typical rows.
@@ -210,7 +223,7 @@ input_influence measure_influence(const model& known, sample_rows rows, std::spa
     const std::vector<std::size_t> tried =
         stratified_sample(columns.size(), std::max(4 * affordable_rows / shuffled.count, most_responses));
 
-    const model_errors intact = measure_errors(known, shuffled.view());
+    const model_errors intact = errors_in_decades(known, shuffled);
     std::vector<std::vector<double>> rises(targets.size());
     for (const std::size_t input : tried) {
         const model_errors errors = errors_with_shuffled(known, shuffled, columns[input]);

@@ -83,8 +83,8 @@ struct input_response {
     std::vector<std::vector<double>> single_rows{};  ///< a few, of a regression
 };
 
-/// How much the error rises when an input is shuffled among the rows. The error is the RMSE, a logarithmic target's
-/// median relative error in percent, or a classifier's percentage of misclassified rows.
+/// How much the error rises when an input is shuffled among the rows. The error is the RMSE, in decades for a
+/// logarithmic target, or a classifier's percentage of misclassified rows.
 struct input_importance {
     std::string name;
     double rise = 0;

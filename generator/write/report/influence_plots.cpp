@@ -82,11 +82,8 @@ std::string describe_importance(const model_summary& summary, const input_influe
     if (summary.is_classifier()) {
         return influence.has_targets ? "Rise in the % misclassified" : "The % of rows whose label changes";
     }
-    if (shown.is_logarithmic) {
-        return influence.has_targets ? "Rise in the median relative error, in %,"
-                                     : "Median change in the output, in %,";
-    }
-    return influence.has_targets ? "Rise in the RMSE" : "RMS change in the output";
+    const std::string measure = influence.has_targets ? "Rise in the RMSE" : "RMS change in the output";
+    return shown.is_logarithmic ? measure + ", in decades," : measure;
 }
 
 /// How far a curve moves from its lowest to its highest.
