@@ -72,7 +72,7 @@ std::vector<fs::path> files_of(const model& known) {
     return file ? files_of_model(*file) : std::vector<fs::path>{};
 }
 
-std::vector<fs::path> files_of(std::initializer_list<const table*> tables) {
+std::vector<fs::path> files_of(const std::vector<const table*>& tables) {
     std::vector<fs::path> files;
     for (const table* const rows : tables) {
         if (rows != nullptr && !rows->text) files.push_back(rows->path);

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -38,7 +37,7 @@ model wrap(generator::model source, model_origin origin);
 std::vector<std::filesystem::path> files_of(const model& known);
 
 /// The files of those tables that are given and are not in memory. Refuses two on standard input.
-std::vector<std::filesystem::path> files_of(std::initializer_list<const table*> tables);
+std::vector<std::filesystem::path> files_of(const std::vector<const table*>& tables);
 
 inline const table* if_given(const std::optional<table>& rows) { return rows ? &*rows : nullptr; }
 

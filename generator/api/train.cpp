@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,6 +14,7 @@
 
 #include "arguments.hpp"
 #include "fit/classifier.hpp"
+#include "fit/few_points.hpp"
 #include "fit/record.hpp"
 #include "model/layer_stack.hpp"
 #include "model/names.hpp"
@@ -20,6 +22,7 @@
 #include "saving.hpp"
 #include "support/option_names.hpp"
 #include "support/text.hpp"
+#include "table/joined_tables.hpp"
 #include "train_arguments.hpp"
 #include "training_monitor.hpp"
 
@@ -35,10 +38,14 @@ struct training_input {
     generator::model start;
     dataset data;
     std::optional<dataset> validation{};
+    std::optional<dataset> test{};
 };
 
-training_input read_for_new_model(const table& rows, const checked_training& checked, const note_handler& on_note) {
-    dataset data = read_training_table(source_of(rows), checked.columns);
+training_input read_for_new_model(std::span<const table> tables, const checked_training& checked,
+                                  const note_handler& on_note) {
+    std::vector<table_source> sources;
+    for (const table& rows : tables) sources.push_back(source_of(rows));
+    dataset data = read_training_tables(sources, checked.columns);
     std::vector<std::size_t> hidden = checked.hidden_sizes;
     if (checked.hidden_size_is_open) hidden.front() = std::max(hidden.front(), neurons_for_classes(data));
     generator::model blank = untrained_model(data, hidden, checked.hidden_function);
@@ -47,9 +54,16 @@ training_input read_for_new_model(const table& rows, const checked_training& che
 }
 
 /// A model that has no names of its own takes the table's.
-training_input read_for_given_model(generator::model given, const table& rows, const checked_training& checked,
-                                    const note_handler& on_note) {
-    dataset data = read_for(given, rows, targets_are::required, checked.columns, on_note);
+training_input read_for_given_model(generator::model given, std::span<const table> tables,
+                                    const checked_training& checked, const note_handler& on_note) {
+    std::vector<dataset> parts;
+    std::vector<std::string> names;
+    for (const table& rows : tables) {
+        parts.push_back(read_table_for(given, source_of(rows), targets_are::required, checked.columns));
+        names.push_back(rows.path.string());
+    }
+    dataset data = join_tables(std::move(parts), names);
+    tell_all(on_note, data.notes);
     const bool lacks_input_names = given.inputs.empty() || given.input_names_are_optional;
     if (lacks_input_names || given.outputs.empty()) given.outputs = data.target_columns;
     if (lacks_input_names) given.inputs = data.input_columns;
@@ -59,16 +73,26 @@ training_input read_for_given_model(generator::model given, const table& rows, c
     return {std::move(given), std::move(data)};
 }
 
-training_input read_input(const table& rows, const train_options& options, const checked_training& checked) {
+training_input read_input(std::span<const table> tables, const train_options& options,
+                          const checked_training& checked) {
     const note_handler& on_note = options.callbacks.on_note;
-    training_input input = options.init ? read_for_given_model(options.init->inside().source, rows, checked, on_note)
-                                        : read_for_new_model(rows, checked, on_note);
+    training_input input = options.init ? read_for_given_model(options.init->inside().source, tables, checked, on_note)
+                                        : read_for_new_model(tables, checked, on_note);
     column_choice held_out = checked.columns;
     held_out.training = &input.data;
     if (options.validation) {
         input.validation = read_for(input.start, *options.validation, targets_are::required, held_out, on_note);
     }
+    if (options.test) {
+        input.test = read_for(input.start, *options.test, targets_are::required, held_out, on_note);
+    }
     return input;
+}
+
+/// "run1.csv", or "run1.csv and 3 other tables"
+std::string name_of_tables(std::span<const table> tables) {
+    const std::string first = short_name_of(tables.front());
+    return tables.size() == 1 ? first : fmt::format("{} and {}", first, counted(tables.size() - 1, "other table"));
 }
 
 fact_list task_facts(const generator::model& start) {
@@ -113,15 +137,17 @@ std::vector<std::string> warnings_about(const fit_result& fit, bool was_interrup
 /// One call of `train`, from its checked options to its result.
 class training_call {
 public:
-    training_call(const table& rows, const train_options& options)
+    training_call(std::span<const table> tables, const train_options& options)
         : options_(options),
           callbacks_(options.callbacks),
-          checked_(check_training(rows, options)),
+          checked_(check_training(tables, options)),
           monitor_(callbacks_, checked_.seconds),
-          input_(read_input(rows, options, checked_)) {
+          input_(read_input(tables, options, checked_)) {
         const dataset* const validation = input_.validation ? &*input_.validation : nullptr;
-        known_ = {.table_name = short_name_of(rows), .data = &input_.data, .validation = validation};
+        known_ = {.table_name = name_of_tables(tables), .data = &input_.data, .validation = validation};
         checked_.fitting.validation = validation;
+        checked_.fitting.test = input_.test ? &*input_.test : nullptr;
+        group_rows();
         checked_.saving.typical_inputs = input_.data.inputs;
         checked_.saving.origin = {known_.table_name, input_.data.checksum};
     }
@@ -129,15 +155,32 @@ public:
     training_result run() { return checked_.search ? search() : fit(); }
 
 private:
+    /// Settles what is held out, and says so in the dataset's groups.
+    void group_rows() {
+        dataset& data = input_.data;
+        split_shares& shares = checked_.fitting.shares;
+        const bool is_left_open = options_.split.empty() && !options_.split_by && !checked_.search;
+        if (is_left_open && data.rows < least_rows_to_split) {
+            shares = {0, 0};
+            tell(callbacks_.on_note, fmt::format("with only {}, none is held back{}", counted(data.rows, "row"),
+                                                 input_.test ? "" : ", so the errors say nothing of unseen rows"));
+        }
+        const bool holds_out_validation = !input_.validation && (shares.validation > 0 || checked_.search);
+        const bool holds_out_test = !input_.test && shares.test > 0;
+        if (holds_out_validation || holds_out_test) data.groups = choose_groups(data, checked_.split);
+    }
+
+    /// What is known before training starts.
+    fact_list opening_facts() const {
+        fact_list facts = task_facts(input_.start);
+        if (!input_.data.groups.description.empty()) facts.emplace_back("split", input_.data.groups.description);
+        return facts;
+    }
+
     training_result fit() {
         fit_options& fitting = checked_.fitting;
-        if (options_.split.empty() && input_.data.rows < least_rows_to_split) {
-            fitting.shares = {0, 0};
-            tell(callbacks_.on_note,
-                 fmt::format("with only {}, none is held back, so the errors say nothing of unseen rows",
-                             counted(input_.data.rows, "row")));
-        }
         fitting.control = monitor_.control_of_fit();
+        if (checked_.hidden_size_is_open && !options_.init) choose_decay_for_points();
         fitting.on_start = [this](const training_plan& plan) { start_fit(plan); };
 
         const fit_result result = fit_model(input_.start, input_.data, fitting);
@@ -153,10 +196,20 @@ private:
         return finish(result.trained, std::move(outcome));
     }
 
+    void choose_decay_for_points() {
+        const std::optional<double> decay = decay_for_points(input_.start, input_.data, checked_.fitting);
+        if (!decay || *decay == 0) return;
+        checked_.fitting.training.weight_decay = decay;
+        tell(callbacks_.on_note,
+             fmt::format(
+                 "the rows repeat only a few points, so a weight decay of {} keeps the model smooth between them",
+                 *decay));
+    }
+
     void start_fit(const training_plan& plan) {
         monitor_.start_fit(plan);
         if (!callbacks_.on_start) return;
-        fact_list facts = task_facts(input_.start);
+        fact_list facts = opening_facts();
         facts.emplace_back("network", describe_network(input_.start));
         facts.emplace_back("algorithm",
                            fmt::format("{}, {}", name_of(plan.settings.trainer), counted(plan.restarts, "run")));
@@ -165,7 +218,7 @@ private:
 
     training_result search() {
         checked_.search->control = monitor_.control_of_search();
-        if (callbacks_.on_start) callbacks_.on_start(task_facts(input_.start));
+        if (callbacks_.on_start) callbacks_.on_start(opening_facts());
 
         const search_result result = search_model(input_.data, checked_.fitting, *checked_.search);
         monitor_.rethrow_failure();
@@ -200,6 +253,10 @@ private:
 
 std::vector<std::string_view> algorithms() { return trainer_names(); }
 
-training_result train(const table& rows, const train_options& options) { return training_call(rows, options).run(); }
+training_result train(const table& rows, const train_options& options) { return train(std::span(&rows, 1), options); }
+
+training_result train(std::span<const table> tables, const train_options& options) {
+    return training_call(tables, options).run();
+}
 
 }  // namespace netbake::generator::api

@@ -63,6 +63,25 @@ split_shares shares_of(const std::vector<double>& split) {
                 "they are for training, validation and test, as in " + option_text("split", "70,15,15"));
 }
 
+split_choice split_choice_of(const train_options& options, split_shares shares) {
+    constexpr auto units = std::to_array<named<split_unit>>(
+        {{"rows", split_unit::rows}, {"blocks", split_unit::blocks}, {"files", split_unit::files}});
+    split_choice choice{.holds_out_test = !options.test && shares.test > 0};
+    if (!options.split_by) return choice;
+    for (const auto& [name, unit] : units) {
+        if (name == *options.split_by) choice.unit = unit;
+    }
+    if (choice.unit != split_unit::automatic) return choice;
+    if (options.init) {
+        throw error(fmt::format("{} cannot go with {}, which reads only the model's columns",
+                                option_text("split-by", *options.split_by), option_text("init")),
+                    "give the rows of each run as a file of its own");
+    }
+    choice.unit = split_unit::column;
+    choice.column = *options.split_by;
+    return choice;
+}
+
 /// Whether a file will show the course of training, which costs extra work to record.
 bool draws_history(const std::vector<fs::path>& files) {
     return std::ranges::any_of(files, [](const fs::path& file) {
@@ -171,7 +190,7 @@ void check_init_survives(const model& init, std::vector<fs::path> files) {
 
 }  // namespace
 
-checked_training check_training(const table& rows, const train_options& options) {
+checked_training check_training(std::span<const table> tables, const train_options& options) {
     checked_training checked{.columns = choice_of(options.columns),
                              .hidden_sizes = hidden_sizes_of(options),
                              .hidden_size_is_open = options.hidden.empty(),
@@ -183,7 +202,14 @@ checked_training check_training(const table& rows, const train_options& options)
     checked.fitting.logs = log_request_of(options, checked);
     if (asks_for_search(options)) checked.search = search_options_of(options, checked);
 
-    check_output_paths(options.output.files, files_of({&rows, if_given(options.validation)}));
+    checked.split = split_choice_of(options, checked.fitting.shares);
+    if (checked.split.unit == split_unit::column) checked.columns.split_by = checked.split.column;
+    checked.columns.kept = options.keep;
+
+    if (tables.empty()) throw error("there is no table to train on");
+    std::vector<const table*> all_tables{if_given(options.validation), if_given(options.test)};
+    for (const table& rows : tables) all_tables.push_back(&rows);
+    check_output_paths(options.output.files, files_of(all_tables));
     if (options.init) {
         check_init_survives(*options.init, options.output.files);
         check_agrees_with_init(options, checked);

@@ -4,11 +4,13 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <netbake/generator/train.hpp>
 
 #include "fit/fit.hpp"
+#include "fit/grouping.hpp"
 #include "formats.hpp"
 #include "search/search.hpp"
 #include "table/dataset.hpp"
@@ -21,6 +23,7 @@ struct checked_training {
     bool hidden_size_is_open = false;         ///< the one size is a default, which may grow to suit the table
     activation hidden_function = activation::tansig;
     fit_options fitting{};
+    split_choice split{};
     std::optional<search_options> search{};
     std::optional<double> seconds{};
     generator::save_options saving{};
@@ -28,6 +31,6 @@ struct checked_training {
 
 /// Refuses, before any table is read, values that make no sense, options that contradict each other or the model to
 /// go on from, and output files that could not be written or would replace an input.
-checked_training check_training(const table& rows, const train_options& options);
+checked_training check_training(std::span<const table> tables, const train_options& options);
 
 }  // namespace netbake::generator::api

@@ -103,7 +103,10 @@ void run(train_command command) {
     options.callbacks.should_stop = was_interrupted;
     options.callbacks.on_note = print_note;
 
-    const api::training_result result = api::train({command.table}, options);
+    std::vector<api::table> tables;
+    tables.reserve(command.tables.size());
+    for (const std::string& file : command.tables) tables.push_back({file});
+    const api::training_result result = api::train(tables, options);
     if (!command.json) print_facts(result.outcome);
     print_saved(result, options.output, command.json);
 }

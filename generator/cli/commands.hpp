@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <netbake/generator.hpp>
 
@@ -22,7 +23,7 @@ struct model_argument {
 };
 
 struct train_command {
-    std::string table;
+    std::vector<std::string> tables;
     std::optional<std::string> init;
     api::train_options options;
     bool json = false;

@@ -29,7 +29,9 @@ public:
         parser_.callback([&command] { run(command); });
     }
 
-    void positional(const std::string& name, std::string& member, const std::string& help) {
+    /// The member is a string, or a vector of them.
+    template <class Member>
+    void positional(const std::string& name, Member& member, const std::string& help) {
         parser_.add_option(name, member, help)->type_name("")->required();
     }
 
@@ -119,7 +121,8 @@ void add_train(CLI::App& app, train_command& command) {
     command_flags flags(app, command, "train", "Fit a network to a table and print its errors",
                         "pump.csv --target pressure_kpa --hidden 12 -o pump.json -o pump.hpp");
     api::train_options& options = command.options;
-    flags.positional("DATA", command.table, "A table, such as a CSV file, or - for standard input");
+    flags.positional("DATA", command.tables,
+                     "A table, such as a CSV file, or - for standard input; or one for each run");
     add_output(flags, options.output);
     add_columns(flags, options.columns, "the last");
     flags.value("--task", "regress|classify", options.task, as_text, "[classify when the target is text]");
@@ -141,6 +144,10 @@ void add_train(CLI::App& app, train_command& command) {
     flags.value("--split", "A,B,C", options.split, as_reals,
                 "Percent of the rows for training, validation and test [70,15,15]");
     flags.value("--validation", "FILE", options.validation, as_table, "A table that replaces the validation share");
+    flags.value("--test", "FILE", options.test, as_table, "A table that replaces the test share");
+    flags.value("--split-by", "UNIT", options.split_by, as_text,
+                "Hold out rows, blocks, files, or by a column [chosen to suit]");
+    flags.names("--keep", "A[,B]", options.keep, "Inputs to use even if they only count rows or time");
     flags.value("--restarts", "N", options.restarts, as_count,
                 "Runs to choose the best from [16; fewer if large; 1 with --init]");
     flags.value("--seed", "S", options.seed, as_count, "For the split and the starting weights [1]");

@@ -32,9 +32,10 @@ public:
     /// `wanted_by` ends the message, as "the model takes" does.
     error not_found(const std::string& name, std::string_view wanted_by) const;
 
-private:
+    /// Throws an error that names the option if there is no such column.
     std::size_t find_by_name_or_number(const std::string& name, std::string_view option) const;
 
+private:
     const table_reader& table_;
     std::map<std::string, positions> by_folded_name_;
 };

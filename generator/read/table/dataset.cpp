@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -14,9 +15,12 @@
 #include "support/name_matching.hpp"
 #include "support/option_names.hpp"
 #include "support/text.hpp"
+#include "table/bookkeeping_columns.hpp"
 #include "table/class_column.hpp"
+#include "table/column_finder.hpp"
 #include "table/column_match.hpp"
 #include "table/inferred_columns.hpp"
+#include "table/joined_tables.hpp"
 #include "table/model_rows.hpp"
 #include "table/one_hot.hpp"
 #include "table/row_store.hpp"
@@ -27,10 +31,10 @@ namespace {
 using namespace tables;
 
 /// A target with categories makes a classifier, which has to be what was asked for, and possible.
-void check_targets(const table_reader& table, const dataset& data, std::optional<task> kind) {
+void check_targets(const std::string& table_name, const dataset& data, std::optional<task> kind) {
     for (const column& target : data.target_columns) {
         if (target.categories.empty()) continue;
-        const std::string subject = fmt::format("{}: the target {}", table.name(), in_quotes(target.name));
+        const std::string subject = fmt::format("{}: the target {}", table_name, in_quotes(target.name));
         const std::string first_label = in_quotes(target.categories.front());
         const std::string or_another = ", or name another column with " + option_text("target");
         if (kind == task::regress) {
@@ -55,27 +59,20 @@ void drop_constant_text(dataset& data) {
     const auto count = std::ranges::count_if(data.input_columns, is_constant);
     if (count == 0 || count == std::ssize(data.input_columns)) return;  // a network needs an input
 
-    std::vector<bool> is_kept;  // for each value of a row
-    for (const column& input : data.input_columns) {
-        is_kept.insert(is_kept.end(), input.width(), !is_constant(input));
-        if (!is_constant(input)) continue;
+    std::size_t index = 0;
+    while (index < data.input_columns.size()) {
+        const column& input = data.input_columns[index];
+        if (!is_constant(input)) {
+            ++index;
+            continue;
+        }
         data.notes.push_back(fmt::format("left out the column {}, which is {} in every complete row",
                                          in_quotes(input.name), in_quotes(input.categories.front())));
+        remove_input(data, index);
     }
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < data.inputs.size(); ++i) {
-        if (!is_kept[i % is_kept.size()]) continue;
-        data.inputs[kept] = data.inputs[i];
-        ++kept;
-    }
-    data.inputs.resize(kept);
-    std::erase_if(data.input_columns, is_constant);
 }
 
-void note_columns(const table_reader& table, dataset& data) {
-    if (!table.shape().has_header()) {
-        data.notes.emplace_back("the table has no header, so its columns are called column1, column2 and so on");
-    }
+void note_columns(dataset& data) {
     for (const column& input : data.input_columns) {
         if (input.categories.empty()) continue;
         data.notes.push_back(
@@ -137,14 +134,55 @@ std::vector<numeric_column> numeric_columns(std::span<const column> columns, std
     return numeric;
 }
 
+/// The choice with every column under the name that this table has for it, so that it suits tables in another order.
+column_choice settle_names(const table_reader& table, column_choice choice) {
+    const column_finder finder(table);
+    const std::vector<std::string>& names = table.shape().names;
+    const auto settle = [&](std::string& name, std::string_view option) {
+        const std::string& found = names[finder.find_by_name_or_number(name, option)];
+        // Of two columns with one name, only the number can say which is meant.
+        if (std::ranges::count(names, found) == 1) name = found;
+    };
+    for (std::string& name : choice.ignored) settle(name, "ignore");
+    for (std::string& name : choice.targets) settle(name, "target");
+    for (std::string& name : choice.kept) settle(name, "keep");
+    if (choice.split_by) {
+        settle(*choice.split_by, "split-by");
+        std::erase(choice.ignored, *choice.split_by);
+    }
+    if (choice.targets.empty()) {
+        column_choice without_labels = choice;
+        if (choice.split_by) without_labels.ignored.push_back(*choice.split_by);
+        choice.targets = {names[select_columns(table, without_labels).sources.back()]};
+    }
+    return choice;
+}
+
 }  // namespace
 
 dataset read_training_table(const table_source& source, const column_choice& choice) {
-    table_reader table(source, choice.missing);
-    dataset data = read_inferred_columns(table, select_columns(table, choice), choice.kind);
-    check_targets(table, data, choice.kind);
+    return read_training_tables({&source, 1}, choice);
+}
+
+dataset read_training_tables(std::span<const table_source> sources, const column_choice& choice) {
+    column_choice settled = choice;
+    std::vector<dataset> parts;
+    std::vector<std::string> names;
+    for (const table_source& source : sources) {
+        table_reader table(source, choice.missing);
+        if (parts.empty()) settled = settle_names(table, choice);
+        parts.push_back(read_inferred_columns(table, select_columns(table, settled), choice.kind, settled.split_by));
+        names.push_back(table.name());
+        if (table.shape().has_header()) continue;
+        parts.back().notes.emplace_back(
+            "the table has no header, so its columns are called column1, column2 and so on");
+    }
+    dataset data = join_tables(std::move(parts), names);
+    check_targets(names.front(), data, choice.kind);
+    if (settled.split_by) take_as_labels(data, *settled.split_by);
     drop_constant_text(data);
-    note_columns(table, data);
+    leave_out_counters(data, settled.kept);
+    note_columns(data);
     if (!choice.kind) note_possible_classes(data);
     return data;
 }

@@ -14,6 +14,7 @@
 /// names the place and how to settle it.
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,10 @@ struct column_choice {
     missing_values missing{};
     /// The training rows, for a table that is held out beside them. They show where each column's readings lie.
     const dataset* training = nullptr;
+
+    // These two are for a new model.
+    std::vector<std::string> kept{};        ///< inputs even if they only count rows or time
+    std::optional<std::string> split_by{};  ///< no input, but the dataset's `label_of_row`
 };
 
 /// Whether the caller wants the targets that a table may hold beside a model's inputs.
@@ -40,6 +45,9 @@ enum class targets_are { required, optional, unread };
 
 /// Reads a table to train a new model on.
 dataset read_training_table(const table_source& source, const column_choice& choice);
+
+/// Likewise for several tables with the same columns, in any order. The first says which is the last column.
+dataset read_training_tables(std::span<const table_source> sources, const column_choice& choice);
 
 /// Reads the columns that an existing model takes and gives. Optional targets that the table lacks stay empty.
 dataset read_table_for(const model& known, const table_source& source, targets_are targets,

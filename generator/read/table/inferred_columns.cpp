@@ -143,7 +143,8 @@ column_selection select_columns(const table_reader& table, const column_choice& 
     return selection;
 }
 
-dataset read_inferred_columns(table_reader& table, const column_selection& selection, std::optional<task> kind) {
+dataset read_inferred_columns(table_reader& table, const column_selection& selection, std::optional<task> kind,
+                              const std::optional<std::string>& split_by) {
     const std::size_t width = selection.sources.size();
     std::vector<column_reader> readers;
     readers.reserve(width);
@@ -162,7 +163,8 @@ dataset read_inferred_columns(table_reader& table, const column_selection& selec
 
     std::vector<numeric_column> quantities;
     for (std::size_t i = 0; i < width; ++i) {
-        if (readers[i].holds_quantities()) quantities.push_back({.index = i});
+        const bool names_groups = table.shape().names[selection.sources[i]] == split_by;
+        if (readers[i].holds_quantities() && !names_groups) quantities.push_back({.index = i});
     }
     store.leave_out_sentinels(quantities);
 

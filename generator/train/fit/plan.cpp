@@ -138,6 +138,8 @@ std::size_t runs_that_fit(std::span<const layer_shape> layers, const any_trainer
 training_plan plan_with(trainer_settings settings, std::span<const layer_shape> layers, std::size_t rows,
                         const training_choices& choices, std::size_t memory) {
     if (auto* const shuffling = std::get_if<adam>(&settings.trainer)) shuffling->seed = choices.seed;
+    auto* const damped = std::get_if<trainlm>(&settings.trainer);
+    if (damped != nullptr && choices.weight_decay) damped->weight_decay = *choices.weight_decay;
     for (const std::string& assignment : choices.settings) apply_setting(settings, assignment);
     check_suits_output(layers, settings.trainer);
 

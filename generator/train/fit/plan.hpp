@@ -19,6 +19,7 @@ struct training_choices {
     std::optional<std::size_t> restarts{};
     std::optional<std::size_t> threads{};
     std::uint64_t seed = 1;
+    std::optional<double> weight_decay{};  ///< for `trainlm`; unlike a setting, it leaves the rest of the plan open
 
     /// The threads that were asked for, or else one for each core.
     std::size_t thread_count() const;

@@ -80,6 +80,10 @@ void record_setup(named_texts& record, const trainer_settings& settings, std::ui
     record.emplace_back("seed", fmt::to_string(seed));
 }
 
+void record_split(named_texts& record, const row_split& split) {
+    if (!split.description.empty()) record.emplace_back("split", split.description);
+}
+
 void record_errors(named_texts& record, std::span<const split_errors> errors) {
     for (const split_errors& split : errors) record.emplace_back(split.name, describe_errors(split.errors));
 }
@@ -100,6 +104,7 @@ named_texts training_record(const fit_result& result) {
     }
     record.emplace_back("restart", fmt::format("{} of {}", result.restarts.chosen + 1, result.restarts.runs.size()));
     record.emplace_back("kept", describe_stop(result.chosen_run()));
+    record_split(record, result.split);
     record_errors(record, result.errors);
     return record;
 }

@@ -29,6 +29,9 @@ std::string describe_errors(const model_errors& errors);
 /// Adds the trainer's settings, what it minimised, and the seed.
 void record_setup(named_texts& record, const trainer_settings& settings, std::uint64_t seed, const model& trained);
 
+/// Adds what was held out whole, and why.
+void record_split(named_texts& record, const row_split& split);
+
 /// Adds an entry for each split.
 void record_errors(named_texts& record, std::span<const split_errors> errors);
 

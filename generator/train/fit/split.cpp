@@ -152,7 +152,7 @@ row_split split_rows(const dataset& data, split_shares shares, std::uint64_t see
     if (groups.are_in_time_order) std::iota(test_order.rbegin(), test_order.rend(), 0);
 
     training_pool pool(data);
-    row_split split{.test_table = test_table};
+    row_split split{.test_table = test_table, .description = groups.description};
     const index_list& test_groups = groups.for_test.empty() ? groups.of_row : groups.for_test;
     split.test = pool.take_share(rows_in_share(data.rows, shares.test), test_groups, test_order);
     split.validation = pool.take_share(rows_in_share(data.rows, shares.validation), groups.of_row, order);

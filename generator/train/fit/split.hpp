@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "engine/engine.hpp"
@@ -24,6 +25,7 @@ struct row_split {
     std::vector<std::size_t> validation{};
     std::vector<std::size_t> test{};
     const dataset* test_table = nullptr;  ///< stands in for the test rows
+    std::string description{};            ///< what was held out whole, and why; may be empty
 };
 
 /// The numbers below `rows` in random order, by Fisher and Yates's shuffle. It is not std::shuffle, whose draws differ

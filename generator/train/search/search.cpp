@@ -72,6 +72,7 @@ search_result search_model(const dataset& data, const fit_options& fitting, cons
     }
     named_texts record = search_facts(result);
     record_setup(record, result.settings, fitting.training.seed, result.trained);
+    record_split(record, result.split);
     record_errors(record, result.errors);
     result.trained.training = std::move(record);
     return result;

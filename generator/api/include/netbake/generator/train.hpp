@@ -7,6 +7,7 @@
 #include <functional>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,11 +59,14 @@ struct train_options {
     std::vector<std::size_t> hidden{};        ///< the neurons in each layer; {0} for no layer; one of 10 where empty
     std::optional<std::string> activation{};  ///< of the hidden layers
     trainer_options trainer{};
-    std::optional<model> init{};         ///< go on from its layers, weights, scaling and columns
-    std::optional<std::string> scale{};  ///< "minmax", "standard" or "none"
-    std::vector<std::string> log{};      ///< columns to fit as logarithms, or {"none"}; chosen where empty
-    std::vector<double> split{};         ///< percentages or fractions for training, validation and test
-    std::optional<table> validation{};   ///< replaces the validation share
+    std::optional<model> init{};            ///< go on from its layers, weights, scaling and columns
+    std::optional<std::string> scale{};     ///< "minmax", "standard" or "none"
+    std::vector<std::string> log{};         ///< columns to fit as logarithms, or {"none"}; chosen where empty
+    std::vector<double> split{};            ///< percentages or fractions for training, validation and test
+    std::optional<table> validation{};      ///< replaces the validation share
+    std::optional<table> test{};            ///< replaces the test share
+    std::optional<std::string> split_by{};  ///< "rows", "blocks", "files" or a column; chosen from the data where unset
+    std::vector<std::string> keep{};        ///< inputs to use even if they only count rows or time
     std::optional<std::size_t> restarts{};
     std::optional<std::uint64_t> seed{};
     std::optional<std::size_t> threads{};
@@ -83,5 +87,8 @@ struct training_result : save_result {
 /// Splits the rows, scales them, trains several networks and keeps the best. One seed gives one model, whatever the
 /// number of threads, unless training is cut short.
 training_result train(const table& rows, const train_options& options = {});
+
+/// Likewise on several tables with the same columns, in any order. Each is one run, and is held out whole.
+training_result train(std::span<const table> tables, const train_options& options = {});
 
 }  // namespace netbake::generator::api
