@@ -10,6 +10,7 @@
 #include "model/layer_stack.hpp"
 #include "model_file/json_writer.hpp"
 #include "search/converge.hpp"
+#include "search/cross_validator.hpp"
 #include "search/folds.hpp"
 #include "search/search.hpp"
 #include "support/failure.hpp"
@@ -114,6 +115,32 @@ TEST_CASE("noisy rows get no long run") {
     CHECK(result.outcome == search_outcome::merged);
     CHECK(format_json_model(result.trained).find("noticed") == std::string::npos);
     CHECK(parameters_of(search(noisy(100), {.training = {.threads = 3}}).trained) == parameters_of(result.trained));
+}
+
+TEST_CASE("the widest network that the work allows fits a long table down to its noise") {
+    const dataset data = noisy(21'000);
+    const layer_shape ends{.inputs = 1, .neurons = 1};
+    search_budget budget(little_work, 1, {}, {});
+    const std::optional<converging_network> wide =
+        converge_widest({.ends = ends,
+                         .training = part_of(all_rows(data), ends, 1000, 20'000),
+                         .held_out = part_of(all_rows(data), ends, 0, 1000),
+                         .work = little_work,
+                         .cost_limit = merged_cost_limit},
+                        all_rows(data), budget);
+    CHECK(wide.value_or(converging_network{{.bias = 1}}).tried.error() < 0.0055);  // the noise alone gives 0.005
+    CHECK(budget.left() > -0.1 * little_work);
+}
+
+TEST_CASE("fewer runs are merged only where that lets each train on every row of a long table") {
+    const auto members_for = [](std::size_t rows) {
+        const dataset data = noisy(rows);
+        search_budget budget(little_work / 4, 1, {}, {});
+        const cross_validator validator({.inputs = 1, .neurons = 1}, all_rows(data), {}, {}, budget);
+        return validator.members_to_finish({.hidden = {8}}, 16);
+    };
+    CHECK(members_for(3000) == 16);
+    CHECK(members_for(10'000) < 8);
 }
 
 TEST_CASE("converging keeps to its limits on work and cost, and to the activation that it is given") {

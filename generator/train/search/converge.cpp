@@ -47,9 +47,9 @@ constexpr double weight_variance = 10;
 /// The damping moves in small steps, since a long run stays close to the best one.
 constexpr trainlm first_trainer{.mu = 0.01, .mu_dec = 0.5, .mu_inc = 3};
 
-/// The widest network of this depth that the task can afford, with at most `most_parameters`.
+/// The widest network of this depth that the task can afford for so many epochs, with at most `most_parameters`.
 std::optional<candidate> widest(const convergence_task& task, std::size_t depth, double most_parameters,
-                                activation function) {
+                                activation function, double epochs = epochs_in_race) {
     std::optional<candidate> found;
     for (std::size_t width = 1;; ++width) {
         const hyperparameters design{.hidden = std::vector(depth, width), .function = function, .epochs = 0};
@@ -58,7 +58,7 @@ std::optional<candidate> widest(const convergence_task& task, std::size_t depth,
 
         // However little work there is, two neurons can bend.
         const bool is_too_large = static_cast<double>(count_parameters(next.layers)) > most_parameters ||
-                                  epochs_in_race * trainlm_epoch_work(next.layers, task.training.count) > task.work;
+                                  epochs * trainlm_epoch_work(next.layers, task.training.count) > task.work;
         if (is_too_large && width > 2) return found;
         found = next;
     }
@@ -69,12 +69,19 @@ double held_out_error(const converging_network& network, sample_rows held_out) {
     return std::isfinite(error) ? error : std::numeric_limits<double>::infinity();
 }
 
+converging_network at_random_start(const candidate& shape, const convergence_task& task, std::uint64_t seed) {
+    const std::size_t inputs = task.ends.inputs;
+    const std::vector<value_range> ranges = column_ranges({task.training.inputs, task.training.count * inputs}, inputs);
+    converging_network network{shape, std::vector<double>(count_parameters(shape.layers)), {first_trainer}};
+    randomize(shape.layers, ranges, seed, network.parameters);
+    network.tried.bias = held_out_error(network, task.held_out);
+    return network;
+}
+
 /// The networks of the first round, at their random starting weights.
 std::vector<converging_network> entrants(const convergence_task& task) {
     const std::vector<activation> functions =
         task.function ? std::vector{*task.function} : std::vector{activation::tansig, activation::silu};
-    const std::vector<value_range> ranges =
-        column_ranges({task.training.inputs, task.training.count * task.ends.inputs}, task.ends.inputs);
 
     // There is at most one parameter for each value to be fitted.
     const auto values = static_cast<double>(task.training.count * task.ends.neurons);
@@ -87,10 +94,7 @@ std::vector<converging_network> entrants(const convergence_task& task) {
         for (const activation function : functions) {
             const std::optional<candidate> shape = widest(task, rule.depth, rule.share * most_parameters, function);
             if (!shape) continue;
-            converging_network network{*shape, std::vector<double>(count_parameters(shape->layers)), {first_trainer}};
-            randomize(shape->layers, ranges, seeds(), network.parameters);
-            network.tried.bias = held_out_error(network, task.held_out);
-            networks.push_back(std::move(network));
+            networks.push_back(at_random_start(*shape, task, seeds()));
         }
     }
     return networks;
@@ -185,6 +189,25 @@ std::vector<converging_network> converge(const convergence_task& task, search_bu
     }
     for (std::size_t k = 1; k < networks.size(); ++k) networks[k].tried.is_complete = false;
     return networks;
+}
+
+std::optional<converging_network> converge_widest(const convergence_task& task, sample_rows all_rows,
+                                                  search_budget& budget) {
+    // With noise, some tens of epochs gain most of what there is, and some tens of rows pin down a parameter.
+    constexpr std::size_t epochs = 40;
+    constexpr std::size_t epochs_on_all_rows = 3;
+    constexpr double rows_per_parameter = 20;
+
+    const double most_parameters = static_cast<double>(task.training.count) / rows_per_parameter;
+    const std::optional<candidate> shape =
+        widest(task, 2, most_parameters, task.function.value_or(activation::silu), epochs + epochs_on_all_rows);
+    if (!shape) return std::nullopt;
+
+    converging_network network = at_random_start(*shape, task, task.seed);
+    budget.spend(train_round(network, epochs, task.threads, task, budget));
+    budget.spend(train_stint(network, all_rows, epochs_on_all_rows, task.threads, budget));
+    network.settings.rules.epochs = network.tried.design.epochs;
+    return network;
 }
 
 void converge_further(converging_network& network, sample_rows rows, std::size_t threads, search_budget& budget) {

@@ -41,6 +41,12 @@ struct converging_network {
 /// The networks that were tried, with the best first. There are none if the limit on cost allows no hidden layer.
 std::vector<converging_network> converge(const convergence_task& task, search_budget& budget);
 
+/// One network of two hidden layers, as wide as the work can train, for rows so many that they leave no work for a
+/// race. It ends with a few epochs on `all_rows`, after its error is measured. Nothing if the limit on cost allows
+/// none.
+std::optional<converging_network> converge_widest(const convergence_task& task, sample_rows all_rows,
+                                                  search_budget& budget);
+
 /// Trains the network further with what is left of the budget, on rows that may include those that were held out.
 /// Where there are too many for that, it takes the first of them.
 void converge_further(converging_network& network, sample_rows rows, std::size_t threads, search_budget& budget);

@@ -99,6 +99,8 @@ named_texts search_facts(const search_result& result) {
     if (result.outcome == search_outcome::converged) {
         facts.emplace_back("noticed", fmt::format("next to no noise, so one small network was trained for {}",
                                                   counted(result.chosen.design.epochs, "epoch")));
+    } else if (result.outcome == search_outcome::widened) {
+        facts.emplace_back("noticed", "a long table, on which one wider network beat those that suited the sample");
     } else if (result.outcome == search_outcome::plain) {
         facts.emplace_back("noticed", "the default network did clearly better than any that the search found");
     }

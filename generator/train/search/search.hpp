@@ -50,6 +50,7 @@ struct search_options {
 enum class search_outcome {
     merged,     ///< from the runs of the best design
     converged,  ///< from one long run, since the rows have next to no noise
+    widened,    ///< from one wide network, which a long table pins down better than the sample showed
     plain,      ///< from training without a search, which did clearly better
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "fit/errors.hpp"
 #include "search/converge.hpp"
 #include "search/explore.hpp"
 #include "search/fallback.hpp"
@@ -29,6 +30,12 @@ constexpr double share_for_converging = 0.45;
 /// Exploring ends if a converged network has at most this share of the best candidate's error. A smaller lead, as at a
 /// kink or with slight noise, may yet be made up by merging.
 constexpr double decisive_error_ratio = 0.1;
+
+/// From so many rows on, a table supports far more weights than the sample that candidates are tried on. A wide network
+/// then gets this share of the budget. Beyond the most rows, it would have to be narrow again.
+constexpr std::size_t rows_in_long_table = 20'000;
+constexpr std::size_t most_rows_for_wide_network = 50'000;
+constexpr double share_for_wide_network = 0.35;
 
 /// Roughly how long it takes to measure the model on the whole table, and to save it. The constants are fitted to
 /// timings.
@@ -84,6 +91,7 @@ public:
     /// As `search_stack`.
     void run(layer_stack& stack, search_result& result) {
         const std::size_t most_members = fitting_.training.restarts.value_or(default_most_members);
+        std::optional<converging_network> wide = train_wide_network();
         search_options exploring = options_;
         exploring.control.on_progress = [this](const search_progress& progress) { show_exploring(progress); };
         exploration found = explore(validator_, budget_, exploring, most_members,
@@ -96,13 +104,21 @@ public:
 
         const bool has_converged = !converged_.empty() && ranking_.beats(converged_[0].tried, on_first_fold(found));
         result.chosen = has_converged ? converged_[0].tried : found.candidates[found.best];
-        const std::vector<double> errors = has_converged ? std::vector{result.chosen.error()} : found.best_errors();
+        std::vector<double> errors = has_converged ? std::vector{result.chosen.error()} : found.best_errors();
 
         // The winner is finished in any case, so that there is a model to keep if the comparison is interrupted.
         if (has_converged) {
             finish_converged(stack, result);
         } else {
             finish_merged(std::move(found.best_folds), stack, result);
+        }
+        if (wide) {
+            result.candidates.push_back(wide->tried);
+            if (expected_error(wide->tried.layers, wide->parameters, wide->tried) <
+                expected_error(stack.layers, stack.parameters, result.chosen)) {
+                keep(*wide, search_outcome::widened, stack, result);
+                errors = {result.chosen.error()};
+            }
         }
         compare_with_plain(errors, result);
     }
@@ -158,21 +174,56 @@ private:
         return ranking_.meets_goal(leader) || leader.error() > decisive_error_ratio * rival.error();
     }
 
-    /// That is once, when a candidate shows that there is next to no noise, and if most of the budget is left.
+    /// Nothing unless the table is long. It is judged on its own training rows, so those must be independent, and all
+    /// that there is to judge by.
+    std::optional<converging_network> train_wide_network() {
+        const sample_rows all = sets_.training.view();
+        if (all.count < rows_in_long_table || all.groups != nullptr || sets_.validation.count > 0) return std::nullopt;
+        if (validator_.classifies() || validator_.uses_adam() || options_.goal) return std::nullopt;
+
+        const sample_rows rows = part_of(all, ends_, 0, std::min(all.count, most_rows_for_wide_network));
+        return converge_widest({.ends = ends_,
+                                .training = part_of(rows, ends_, smallest_sample, rows.count - smallest_sample),
+                                .held_out = part_of(rows, ends_, 0, smallest_sample),
+                                .work = share_for_wide_network * budget_.left(),
+                                .cost_limit = merged_cost_limit,
+                                .function = options_.function,
+                                .seed = fitting_.training.seed,
+                                .threads = fitting_.training.thread_count()},
+                               rows, budget_);
+    }
+
+    /// The error on new rows of a finished network, from that on its training rows: Akaike's final prediction error.
+    /// A merge is about as free as one of its runs.
+    double expected_error(std::span<const layer_shape> layers, std::span<const double> parameters,
+                          const candidate& tried) const {
+        const sample_rows rows =
+            part_of(sets_.training.view(), ends_, 0, std::min(sets_.training.count, most_rows_for_wide_network));
+        const double freedom =
+            static_cast<double>(count_parameters(tried.layers)) / static_cast<double>(rows.count * ends_.neurons);
+        return trainer_error(layers, parameters, rows, performance::mse) * (1 + 2 * freedom);
+    }
+
+    /// That is once, when a candidate shows that there is next to no noise, and if much of the budget is left.
     bool is_time_to_converge(const candidate& best) const {
         if (!converged_.empty() || validator_.classifies() || validator_.uses_adam()) return false;
-        if (ranking_.meets_goal(best) || budget_.share_spent() > 0.5 || budget_.must_stop()) return false;
+        if (ranking_.meets_goal(best) || budget_.share_spent() > 0.6 || budget_.must_stop()) return false;
         return best.error() < most_unexplained_share * target_variance_;
     }
 
     void finish_converged(layer_stack& stack, search_result& result) {
         converging_network& network = converged_[0];
         converge_further(network, sets_.training.view(), fitting_.training.thread_count(), budget_);
+        keep(network, search_outcome::converged, stack, result);
+    }
+
+    static void keep(const converging_network& network, search_outcome outcome, layer_stack& stack,
+                     search_result& result) {
         stack.layers = network.tried.layers;
         stack.parameters = network.parameters;
         result.chosen = network.tried;
         result.settings = network.settings;
-        result.outcome = search_outcome::converged;
+        result.outcome = outcome;
     }
 
     void finish_merged(std::vector<fold_result> folds, layer_stack& stack, search_result& result) {
