@@ -84,7 +84,7 @@ row_groups in_blocks(const dataset& data, const input_points& points, const std:
     const auto itself = [](std::size_t row) { return row; };
     return {.of_row = has_copies ? blocks_by(points, points.count(), first_copy) : blocks_by(points, data.rows, itself),
             .are_in_time_order = true,
-            .description = "in blocks of rows, with the last to test on, " + reason};
+            .description = "in blocks of rows, " + reason};
 }
 
 /// The groups that the rows themselves show.
@@ -166,7 +166,7 @@ row_groups choose_groups(const dataset& data, const split_choice& choice) {
     }
     // Files that each hold a class of their own are no runs.
     if (data.file_of_row.empty() || !can_hold_out(data, data.file_of_row)) return groups_within(data);
-    const std::string reason = fmt::format("since each of the {} is one run", data.file_of_row.back() + 1);
+    const std::string reason = fmt::format("since each of the {} files is a run", data.file_of_row.back() + 1);
     return given_groups(data, data.file_of_row, "file", reason, choice.holds_out_test);
 }
 
