@@ -18,6 +18,7 @@
 #include "fit/record.hpp"
 #include "model/layer_stack.hpp"
 #include "model/names.hpp"
+#include "model/rows.hpp"
 #include "results/summarise.hpp"
 #include "saving.hpp"
 #include "support/option_names.hpp"
@@ -134,6 +135,25 @@ std::vector<std::string> warnings_about(const fit_result& fit, bool was_interrup
     return warnings;
 }
 
+/// A file or a block that is held out may be the only one to cover some conditions, which the model then never sees.
+std::vector<std::string> notes_on_coverage(const dataset& data, const row_split& split) {
+    constexpr double margin = 0.1;  // of the training rows' range
+    if (data.groups.of_row.empty() && data.groups.for_test.empty()) return {};
+    const std::size_t width = data.inputs.size() / data.rows;
+    const std::vector<value_range> seen = column_ranges(select_rows(data.inputs.data(), width, split.training), width);
+    const std::vector<value_range> whole = column_ranges(data.inputs, width);
+    for (std::size_t i = 0; i < width; ++i) {
+        const double beyond = std::max(seen[i].low - whole[i].low, whole[i].high - seen[i].high);
+        if (beyond <= margin * (seen[i].high - seen[i].low)) continue;
+        return {fmt::format(
+            "{} was trained only from {:.4g} to {:.4g}, but the table runs from {:.4g} to {:.4g}; to ship a model for "
+            "all of it, train again with {}, whose test error then flatters it",
+            in_quotes(value_names(data.input_columns)[i]), seen[i].low, seen[i].high, whole[i].low, whole[i].high,
+            option_text("split-by", "rows"))};
+    }
+    return {};
+}
+
 /// One call of `train`, from its checked options to its result.
 class training_call {
 public:
@@ -168,6 +188,12 @@ private:
         const bool holds_out_validation = !input_.validation && (shares.validation > 0 || checked_.search);
         const bool holds_out_test = !input_.test && shares.test > 0;
         if (holds_out_validation || holds_out_test) data.groups = choose_groups(data, checked_.split);
+        const auto same_split = std::pair<std::string, std::string>{"split", data.groups.description};
+        const bool was_split_otherwise = options_.init && std::ranges::count(input_.start.training, same_split) == 0;
+        if (was_split_otherwise && !data.groups.of_row.empty()) {
+            tell(callbacks_.on_note,
+                 "the model was not trained under this split; if it has seen this table, its test error flatters it");
+        }
     }
 
     /// What is known before training starts.
@@ -180,7 +206,7 @@ private:
     training_result fit() {
         fit_options& fitting = checked_.fitting;
         fitting.control = monitor_.control_of_fit();
-        if (checked_.hidden_size_is_open && !options_.init) choose_decay_for_points();
+        if (!checked_.hidden_sizes.empty() && !options_.init) choose_decay_for_points();
         fitting.on_start = [this](const training_plan& plan) { start_fit(plan); };
 
         const fit_result result = fit_model(input_.start, input_.data, fitting);
@@ -188,6 +214,7 @@ private:
         tell_all(callbacks_.on_note, result.notes);
         tell_all(callbacks_.on_note, warnings_about(result, monitor_.was_interrupted()));
 
+        tell_all(callbacks_.on_note, notes_on_coverage(input_.data, result.split));
         known_.fit = &result;
         const std::string kept =
             fmt::format("run {}, {}", result.restarts.chosen + 1, describe_stop(result.chosen_run()));
@@ -225,6 +252,7 @@ private:
         if (monitor_.was_interrupted()) tell(callbacks_.on_note, "interrupted; keeping the best model so far");
         if (result.misses_goal()) tell(callbacks_.on_note, "no candidate met the goal; keeping the most accurate");
 
+        tell_all(callbacks_.on_note, notes_on_coverage(input_.data, result.split));
         known_.search = &result;
         fact_list outcome = search_facts(result);
         outcome.emplace(outcome.begin(), "network", describe_network(result.trained));

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <span>
 #include <string_view>
 
@@ -42,6 +43,12 @@ bool has_word(const std::string& name, std::span<const std::string_view> words) 
     return false;
 }
 
+/// "time" in "Time (s)", and "cure" in "cure_time".
+std::string first_word(const std::string& name) {
+    const std::string lowercase = ascii_lowercase(name);
+    return lowercase.substr(0, lowercase.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
+}
+
 /// A column's numbers, or the indices of its categories.
 std::vector<double> values_of(const dataset& data, std::size_t index) {
     const std::size_t first = one_hot_width(std::span(data.input_columns).first(index));
@@ -74,11 +81,57 @@ bool numbers_each_row(std::vector<double> values) {
     return is_dense && std::ranges::all_of(values, is_whole) && std::ranges::adjacent_find(values) == values.end();
 }
 
+/// What is left of some values once a straight line is taken from each tenth of them.
+std::vector<double> without_trend(std::vector<double> values) {
+    constexpr std::size_t pieces = 10;
+    const std::size_t count = values.size();
+    for (std::size_t piece = 0; piece < pieces; ++piece) {
+        const std::size_t first = piece * count / pieces;
+        const std::span<double> part = std::span(values).subspan(first, (piece + 1) * count / pieces - first);
+        const auto size = static_cast<double>(part.size());
+        const auto place = [&](std::size_t row) { return static_cast<double>(row) - (size - 1) / 2; };
+        const double mean = std::accumulate(part.begin(), part.end(), 0.0) / size;
+        const double squared_places = size * (size * size - 1) / 12;
+        double slope = 0;
+        for (std::size_t row = 0; row < part.size(); ++row) slope += place(row) * part[row] / squared_places;
+        for (std::size_t row = 0; row < part.size(); ++row) part[row] -= mean + slope * place(row);
+    }
+    return values;
+}
+
+/// Whether a target traces a curve down the table, as in a cooling run or a sweep of an angle. The column that orders
+/// the rows is then its real input. A random walk has a trend too, but what the trend leaves is neither small nor
+/// noise.
+bool target_traces_a_curve(const dataset& data) {
+    constexpr std::size_t fewest_rows_for_trend = 50;
+    constexpr double negligible_share = 0.005;
+    if (data.rows < fewest_rows_for_trend || !data.target_columns.front().categories.empty()) return false;
+    const std::size_t targets = data.targets.size() / data.rows;
+    for (std::size_t target = 0; target < targets; ++target) {
+        std::vector<double> values(data.rows);
+        for (std::size_t row = 0; row < data.rows; ++row) values[row] = data.targets[row * targets + target];
+        const double mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(data.rows);
+        const std::vector<double> rest = without_trend(values);
+        double spread = 0;
+        double left = 0;
+        double roughness = 0;
+        for (std::size_t row = 1; row < data.rows; ++row) {
+            spread += std::pow(values[row] - mean, 2);
+            left += std::pow(rest[row], 2);
+            roughness += std::pow(rest[row] - rest[row - 1], 2);
+        }
+        const bool leaves_noise = roughness > 1.5 * left;  // Durbin and Watson's ratio, which is 2 for white noise
+        if (left < (leaves_noise ? 0.5 : negligible_share) * spread) return true;
+    }
+    return false;
+}
+
 enum class column_kind {
     constant,  ///< within each file
     measured,
-    even_sweep,  ///< rises or falls in even steps, but nothing says that it is a counter
-    counter
+    even_sweep,  ///< rises or falls in even steps, but may well be a real input
+    counter,
+    clock
 };
 
 column_kind kind_of_input(const dataset& data, std::size_t index) {
@@ -93,10 +146,12 @@ column_kind kind_of_input(const dataset& data, std::size_t index) {
     const auto [least, most] = std::ranges::minmax(steps);
     if (least < 0 && most > 0) return column_kind::measured;
 
-    // Seconds since 1970, from 2001 to 2065. A quick logger writes each several times.
-    const bool is_unix_time = std::ranges::min(values) > 1e9 && std::ranges::max(values) < 3e9;
+    // Seconds since 1970, from 2001 to 2065. A quick logger writes each several times. Without a name to go by, they
+    // must lie within three years, or a sweep of gigahertz would count.
+    const auto [first, last] = std::ranges::minmax(values);
     const bool is_named_for_time = has_word(input.name, words_for_time);
-    if (is_unix_time && is_named_for_time) return column_kind::counter;
+    const bool is_unix_time = first > 1e9 && last < 3e9 && (is_named_for_time || last - first < 1e8);
+    if (is_unix_time && is_named_for_time) return column_kind::clock;
 
     // The outermost axis of a grid is in order too, but it stays at each value.
     const auto usually = [&](auto holds) {
@@ -105,17 +160,23 @@ column_kind kind_of_input(const dataset& data, std::size_t index) {
     };
     if (!usually([](double step) { return step != 0; })) return column_kind::measured;
     const bool is_whole_id = is_named_for_rows && std::ranges::all_of(values, is_whole);
-    if (is_whole_id || is_named_for_time || is_unix_time) return column_kind::counter;
+    if (is_whole_id) return column_kind::counter;
+    if (is_unix_time) return column_kind::clock;
+    const bool is_the_real_input = target_traces_a_curve(data);
 
     const auto middle = steps.begin() + std::ssize(steps) / 2;
     std::ranges::nth_element(steps, middle);
     const double typical = *middle;
     constexpr double jitter = 0.1;  // of a step
     if (!usually([&](double step) { return std::abs(step - typical) <= jitter * std::abs(typical); })) {
-        return column_kind::measured;
+        // A logger's clock may be irregular. So is a duration by which the rows were sorted, but its name says more.
+        const bool is_plain_time = std::ranges::count(words_for_time, first_word(input.name)) > 0;
+        return is_plain_time && !is_the_real_input ? column_kind::clock : column_kind::measured;
     }
+    if (is_the_real_input) return column_kind::even_sweep;
     // "T" is as often a temperature.
-    return typical == 1 || input.name == "t" ? column_kind::counter : column_kind::even_sweep;
+    if (is_named_for_time || input.name == "t") return column_kind::clock;
+    return typical == 1 ? column_kind::counter : column_kind::even_sweep;
 }
 
 }  // namespace
@@ -160,7 +221,8 @@ void leave_out_counters(dataset& data, const std::vector<std::string>& kept) {
     std::size_t index = 0;
     for (const column_kind kind : kinds) {
         const std::string name = data.input_columns[index].name;
-        if (kind == column_kind::counter && varying > 1) {
+        if ((kind == column_kind::counter || kind == column_kind::clock) && varying > 1) {
+            if (kind == column_kind::clock) data.groups.are_in_time_order = true;
             data.notes.push_back(
                 fmt::format("left out the column {}, which only counts rows or time; {} makes it an input",
                             in_quotes(name), option_text("keep", name)));

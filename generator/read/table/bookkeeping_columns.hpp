@@ -18,7 +18,8 @@ void remove_input(dataset& data, std::size_t index);
 void take_as_labels(dataset& data, const std::string& name);
 
 /// Removes the inputs that only count rows or time, and notes each. Those named in `kept` stay, and so does one that no
-/// other input varies beside.
+/// other input varies beside, or of which a target is plainly a function. Removing a time marks the dataset's groups as
+/// being in time order.
 void leave_out_counters(dataset& data, const std::vector<std::string>& kept);
 
 }  // namespace netbake::generator::tables

@@ -130,7 +130,9 @@ verdict judge(const training_problem& problem, const decay_trial& stronger, cons
 
     const double gain = significance_of_gain(stronger.validation_losses, weaker.validation_losses);
     // A network with weights to spare may gain just by growing surer of itself. Cross-entropy charges more for that.
-    const bool is_overconfident = !trusts_training_rows && score_of(weaker.run()) > score_of(stronger.run());
+    // Any other may lose a little by it, but one that loses much has learnt the noise in a rare class's labels.
+    const double allowed_growth = trusts_training_rows ? 1.5 : 1;
+    const bool is_overconfident = score_of(weaker.run()) > allowed_growth * score_of(stronger.run());
     const double needed_gain = finds_class ? loss_that_outweighs_class : clear_gain;
     if (gain > needed_gain && !is_overconfident) return verdict::better;
     return gain < clear_loss ? verdict::worse : verdict::unclear;

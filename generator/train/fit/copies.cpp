@@ -96,8 +96,10 @@ std::optional<double> radius_of_huddles(const scaled_points& points) {
     std::vector<std::size_t> probes = shuffled_indices(points.count(), 0);
     probes.resize(std::min(probes.size(), std::clamp<std::size_t>(most_distances / points.count(), 32, 256)));
 
+    constexpr std::size_t large_huddle = 4;  // chance seldom leaves so many neighbours alone
     struct tally {
         std::size_t in_huddle = 0;
+        std::size_t in_large_huddle = 0;
         std::size_t in_crowd = 0;  ///< has neighbours, and many more at twice the radius
     };
     std::array<tally, last_halving + 1> tallies{};
@@ -107,6 +109,7 @@ std::optional<double> radius_of_huddles(const scaled_points& points) {
             if (within[halvings] == 0) continue;
             const bool is_alone = 4 * within[halvings - 1] <= 5 * within[halvings];
             ++(is_alone ? tallies[halvings].in_huddle : tallies[halvings].in_crowd);
+            if (is_alone && within[halvings] >= large_huddle) ++tallies[halvings].in_large_huddle;
         }
     }
 
@@ -115,8 +118,10 @@ std::optional<double> radius_of_huddles(const scaled_points& points) {
     std::size_t most_in_huddle = by_chance;
     std::optional<double> radius;
     for (std::size_t halvings = last_halving; halvings >= first_halving; --halvings) {
-        const auto [in_huddle, in_crowd] = tallies[halvings];
-        if (in_huddle <= most_in_huddle || in_huddle < 4 * in_crowd) continue;
+        const auto [in_huddle, in_large_huddle, in_crowd] = tallies[halvings];
+        // Loose huddles often lie near one another, so a good share of large ones is evidence enough.
+        const bool is_huddled = in_huddle >= 4 * in_crowd || 4 * in_large_huddle >= probes.size();
+        if (in_huddle <= most_in_huddle || !is_huddled) continue;
         most_in_huddle = in_huddle;
         radius = std::ldexp(1.0, -static_cast<int>(halvings));
     }

@@ -91,6 +91,9 @@ fit_result fit_model(const model& start, const dataset& data, const fit_options&
     } else {
         stack.logs = choose_logarithms(options.logs, sets.training, data, options.validation);
     }
+    // Training only watches the test rows, and cannot where a target of theirs has no logarithm.
+    const auto is_positive = [](double target) { return target > 0; };
+    if (!stack.logs.outputs.empty() && !std::ranges::all_of(sets.test.targets, is_positive)) sets.test = {};
     std::optional<row_set> reined_in;
     if (uses_huber_loss(phases.front().plan.settings.trainer, stack.layers))
         reined_in = with_targets_reined_in(sets.training);

@@ -104,6 +104,11 @@ row_groups groups_within(const dataset& data) {
         if (can_hold_out(data, blocks.of_row)) return blocks;
     }
 
+    // Noisy or coarse inputs hide their drift, but the reader may have seen a clock.
+    if (data.groups.are_in_time_order && !is_full_grid && has_drifting_target(data, points)) {
+        row_groups blocks = in_blocks(data, points, "since they are in time order and a target drifts");
+        if (can_hold_out(data, blocks.of_row)) return blocks;
+    }
     if (points.count() == data.rows) return {.description = "by rows, at random, since they look independent"};
     const bool covers_all_inputs = filled.is_discrete && filled.combinations <= 2 * static_cast<double>(points.count());
     if (points.count() < fewest_points || covers_all_inputs || !can_hold_out(data, points.point_of_row)) {

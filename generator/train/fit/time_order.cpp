@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 namespace netbake::generator {
@@ -82,30 +83,53 @@ bool drifts(const steps& column) {
     return keeps_moving && goes_both_ways(column.to_next, mean / 2);
 }
 
-}  // namespace
-
-std::optional<std::size_t> drifting_input(const dataset& data, const input_points& points) {
+/// The runs of rows that may follow one another in time: all of them, and those of each text column's first category,
+/// since two units may take turns in one log. A row that repeats the one before is left out.
+std::vector<std::vector<std::size_t>> series_in(const dataset& data, const input_points& points) {
     std::vector<std::size_t> rows{0};
     for (std::size_t row = 1; row < data.rows; ++row) {
         if (points.point_of_row[row] != points.point_of_row[row - 1]) rows.push_back(row);
     }
-    if (rows.size() < fewest_rows) return std::nullopt;
+    std::vector<std::vector<std::size_t>> series{rows};
+    const std::size_t width = data.inputs.size() / data.rows;
+    std::size_t first_value = 0;
+    for (const column& input : data.input_columns) {
+        const std::size_t value = std::exchange(first_value, first_value + input.width());
+        if (input.categories.empty()) continue;
+        std::erase_if(series.emplace_back(rows),
+                      [&](std::size_t row) { return data.inputs[row * width + value] == 0; });
+    }
+    std::erase_if(series, [](const std::vector<std::size_t>& each) { return each.size() < fewest_rows; });
+    return series;
+}
 
+bool has_smooth_target(const dataset& data, const std::vector<std::size_t>& rows) {
     const std::size_t targets = data.targets.size() / data.rows;
-    bool has_smooth_target = false;
-    for (std::size_t target = 0; target < targets && !has_smooth_target; ++target) {
+    for (std::size_t target = 0; target < targets; ++target) {
         std::vector<double> values(rows.size());
         std::ranges::transform(rows, values.begin(),
                                [&](std::size_t row) { return data.targets[row * targets + target]; });
-        has_smooth_target = is_smooth(steps(values), largest_ratio_of_target);
+        if (is_smooth(steps(values), largest_ratio_of_target)) return true;
     }
-    if (!has_smooth_target) return std::nullopt;
+    return false;
+}
 
-    std::size_t first_value = 0;
-    for (std::size_t index = 0; index < data.input_columns.size(); ++index) {
-        const column& input = data.input_columns[index];
-        if (input.categories.empty() && drifts(steps(input_values(data, first_value, rows)))) return index;
-        first_value += input.width();
+}  // namespace
+
+bool has_drifting_target(const dataset& data, const input_points& points) {
+    return std::ranges::any_of(series_in(data, points),
+                               [&](const std::vector<std::size_t>& rows) { return has_smooth_target(data, rows); });
+}
+
+std::optional<std::size_t> drifting_input(const dataset& data, const input_points& points) {
+    for (const std::vector<std::size_t>& rows : series_in(data, points)) {
+        if (!has_smooth_target(data, rows)) continue;
+        std::size_t first_value = 0;
+        for (std::size_t index = 0; index < data.input_columns.size(); ++index) {
+            const column& input = data.input_columns[index];
+            if (input.categories.empty() && drifts(steps(input_values(data, first_value, rows)))) return index;
+            first_value += input.width();
+        }
     }
     return std::nullopt;
 }
