@@ -81,10 +81,11 @@ bool numbers_each_row(std::vector<double> values) {
     return is_dense && std::ranges::all_of(values, is_whole) && std::ranges::adjacent_find(values) == values.end();
 }
 
-/// What is left of some values once a straight line is taken from each tenth of them.
+/// What is left of some values once a straight line is taken from each of up to ten pieces.
 std::vector<double> without_trend(std::vector<double> values) {
-    constexpr std::size_t pieces = 10;
     const std::size_t count = values.size();
+    constexpr std::size_t fewest_in_piece = 20;  // a line through fewer would follow a random walk too
+    const std::size_t pieces = std::min<std::size_t>(10, count / fewest_in_piece);
     for (std::size_t piece = 0; piece < pieces; ++piece) {
         const std::size_t first = piece * count / pieces;
         const std::span<double> part = std::span(values).subspan(first, (piece + 1) * count / pieces - first);
