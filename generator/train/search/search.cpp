@@ -93,7 +93,7 @@ named_texts search_facts(const search_result& result) {
     named_texts facts{
         {"algorithm", std::string(name_of(result.settings.trainer))},
         {"searched", describe_effort(result)},
-        {"kept", fmt::format("{}, {}", describe(result.chosen), counted(result.chosen.cost(), "multiply-add"))},
+        {"kept", fmt::format("{}, at most {}", describe(result.chosen), counted(result.chosen.cost(), "multiply-add"))},
         {"held out", describe_estimate(result)},
     };
     if (result.outcome == search_outcome::converged) {
