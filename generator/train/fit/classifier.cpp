@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "fit/errors.hpp"
+
 namespace netbake::generator {
 namespace {
 
@@ -52,10 +54,6 @@ struct class_scores {
     std::vector<double> row_losses{};
     double least_recall = 1;  ///< among the classes that have rows
 };
-
-std::size_t likeliest(std::span<const double> probabilities) {
-    return static_cast<std::size_t>(std::ranges::max_element(probabilities) - probabilities.begin());
-}
 
 class_scores score_rows(std::span<const layer_shape> layers, std::span<const double> parameters, sample_rows rows) {
     const std::size_t classes = layers.back().neurons;

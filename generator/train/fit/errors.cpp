@@ -32,9 +32,6 @@ class_errors label_errors(std::span<const double> outputs, sample_rows rows) {
     const std::size_t labels = outputs.size() / rows.count;
     class_errors errors{.cross_entropy = mean_cross_entropy(outputs, rows),
                         .recalls = std::vector<class_recall>(labels)};
-    const auto likeliest = [](std::span<const double> row) {
-        return static_cast<std::size_t>(std::ranges::max_element(row) - row.begin());
-    };
     double right = 0;
     for (std::size_t first = 0; first < outputs.size(); first += labels) {
         const std::size_t actual = likeliest({rows.targets + first, labels});
@@ -119,6 +116,10 @@ double trainer_error(std::span<const layer_shape> layers, std::span<const double
     run_network(layers, parameters, {rows.inputs, rows.count * layers.front().inputs}, outputs);
     if (ends_in_softmax(layers)) return mean_cross_entropy(outputs, rows);
     return measure == performance::sse ? sum_of_squared_errors(outputs, rows) : mean_squared_error(outputs, rows);
+}
+
+std::size_t likeliest(std::span<const double> probabilities) {
+    return static_cast<std::size_t>(std::ranges::max_element(probabilities) - probabilities.begin());
 }
 
 }  // namespace netbake::generator

@@ -1,6 +1,7 @@
 // How well a model does on some rows: in the targets' own units for the user, and as a trainer sees it.
 #pragma once
 
+#include <cstddef>
 #include <span>
 
 #include <netbake/generator/measures.hpp>
@@ -22,5 +23,8 @@ double mean_squared_error(std::span<const double> outputs, sample_rows rows);
 /// The error that a trainer sees: cross-entropy behind a softmax, and otherwise squared errors.
 double trainer_error(std::span<const layer_shape> layers, std::span<const double> parameters, sample_rows rows,
                      performance measure);
+
+/// The label with the highest probability, or the first of those that tie.
+std::size_t likeliest(std::span<const double> probabilities);
 
 }  // namespace netbake::generator
